@@ -1,0 +1,1 @@
+"""Default settings and deployment examples, installed as `vimp_host.config`."""

@@ -1,0 +1,1 @@
+"""The bundled games, installed as `vimp_host.plugins`."""

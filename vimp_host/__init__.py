@@ -1,0 +1,1 @@
+"""Write a realtime multiplayer game in one Python file."""
