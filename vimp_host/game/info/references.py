@@ -12,7 +12,7 @@ from .declared import Declared
 
 class Reference(Declared):
     players_nbr: StrictInt = pydantic.Field(ge=1)
-    options: dict[str, StrictBool | StrictStr] = {}
+    options: dict[str, StrictBool | StrictStr] = pydantic.Field(default={})
     elo: dict[float, float] = pydantic.Field(min_length=1)
 
     def matches(self, player_count: int, options: Mapping[str, Any]) -> bool:

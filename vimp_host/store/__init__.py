@@ -1,0 +1,10 @@
+"""What outlives a process: profiles, results, leaderboards and bans.
+
+Each module holds plain functions that take a connection. A `Store` runs them on its own thread:
+
+    profile = await store.read(profiles.load, "tanks", account)
+"""
+
+from .worker import Store, StoreUnavailable
+
+__all__ = ["Store", "StoreUnavailable"]

@@ -1,0 +1,36 @@
+"""What is kept about one account in one game."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import Connection, select
+
+from ..game.info import Rating
+from .database import put
+from .schema import profiles, scores
+
+
+@dataclass(frozen=True)
+class Profile:
+    """`rank` is the points of all time. `state` and `preferences` are None until they are first saved."""
+
+    rank: int = 0
+    rating: Rating = Rating()
+    state: Any = None
+    preferences: Any = None
+
+
+def load(connection: Connection, game: str, account: str) -> Profile:
+    rank = connection.scalar(select(scores.c.score).filter_by(game=game, period="all", account=account)) or 0
+    row = connection.execute(select(profiles).filter_by(game=game, account=account)).first()
+    if row is None:
+        return Profile(rank)
+    return Profile(rank, Rating(row.rating, row.games) if row.games else Rating(), row.state, row.preferences)
+
+
+def save_state(connection: Connection, game: str, account: str, state: Any) -> None:
+    put(connection, profiles, game=game, account=account, state=state)
+
+
+def save_preferences(connection: Connection, game: str, account: str, preferences: Any) -> None:
+    put(connection, profiles, game=game, account=account, preferences=preferences)

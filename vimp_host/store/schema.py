@@ -1,0 +1,66 @@
+"""Every table. A change here needs a migration in migrations/versions, and its number in `REVISION`."""
+
+from sqlalchemy import JSON, BigInteger, Column, Double, Index, Integer, MetaData, Table, Text
+
+REVISION = "0001"
+
+metadata = MetaData()
+
+profiles = Table(
+    "profiles",
+    metadata,
+    Column("game", Text, primary_key=True),
+    Column("account", Text, primary_key=True),
+    Column("nick", Text, nullable=False, default=""),
+    Column("rating", Double),  # Null until the first rated match.
+    Column("games", Integer, nullable=False, default=0),
+    Column("state", JSON),
+    Column("preferences", JSON),
+    Index("profiles_by_rating", "game", "rating", "account"),
+)
+
+# One row for each player and period: "all", a month ("2031-05") or a day ("2031-05-17"), in UTC.
+scores = Table(
+    "scores",
+    metadata,
+    Column("game", Text, primary_key=True),
+    Column("period", Text, primary_key=True),
+    Column("account", Text, primary_key=True),
+    Column("score", BigInteger, nullable=False),
+    Index("scores_by_score", "game", "period", "score", "account"),
+)
+
+# The tallies that have been counted lately, so that a retried one is not counted again.
+tallies = Table(
+    "tallies",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("closed_at", Double, nullable=False),
+    Index("tallies_by_time", "closed_at"),
+)
+
+results = Table(
+    "results",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("game", Text, nullable=False),
+    Column("ended_at", Double, nullable=False),
+    Column("details", JSON, nullable=False),
+    Column("ratings", JSON),
+)
+
+bans = Table(
+    "bans",
+    metadata,
+    Column("kind", Text, primary_key=True),
+    Column("value", Text, primary_key=True),
+    Column("reason", Text, nullable=False),
+    Column("expires_at", Double),
+)
+
+secrets = Table(
+    "secrets",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("value", Text, nullable=False),
+)

@@ -1,0 +1,199 @@
+"""The one thread that talks to the database, so that the event loop never waits for it."""
+
+import asyncio
+import logging
+import threading
+import time
+from collections import deque
+from collections.abc import Callable
+from concurrent.futures import Future
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+from sqlalchemy import Connection
+from sqlalchemy.exc import DataError, DBAPIError, IntegrityError, ProgrammingError
+
+from ..errors import UserError
+from . import migrate
+from .database import database_url, open_engine, transaction
+
+log = logging.getLogger(__name__)
+
+P = ParamSpec("P")
+T = TypeVar("T")
+Operation = Callable[Concatenate[Connection, P], T]
+
+MAX_QUEUED_WRITES = 10_000
+MAX_QUEUED_REQUESTS = 500
+PATIENCE = 2.0
+PATIENCE_IN_TROUBLE = 0.5
+FIRST_RETRY, LAST_RETRY = 0.05, 5.0
+
+
+class StoreUnavailable(UserError):
+    """The database cannot do this now."""
+
+
+@dataclass
+class _Job:
+    run: Callable[[Connection], Any]
+    writing: bool
+    future: Future[Any] = field(default_factory=Future)
+
+
+class Store:
+    """Runs operations, each in one transaction. Creating it touches no database and never waits.
+
+    `problem` says what is wrong with the database, if anything. `lost_writes` counts writes given up.
+    """
+
+    def __init__(self, location: str | Path | None = None) -> None:
+        self.url = database_url(location)
+        self.problem: str | None = None
+        self.lost_writes = 0
+        self._engine = open_engine(self.url)
+        self._prepared = False
+        self._writes: deque[_Job] = deque()
+        self._requests: deque[_Job] = deque()
+        self._retry_at = 0.0
+        self._retry_delay = FIRST_RETRY
+        self._closed = False
+        self._changed = threading.Condition()
+        self._thread = threading.Thread(target=self._work, name="store", daemon=True)
+        self._thread.start()
+
+    @property
+    def pending_writes(self) -> int:
+        return len(self._writes)
+
+    async def read(self, operation: Operation[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+        """Answers within `PATIENCE` seconds or raises `StoreUnavailable`. Passes a write only if that is stuck."""
+        answer: T = await self._request(_Job(lambda db: operation(db, *args, **kwargs), writing=False))
+        return answer
+
+    async def try_write(self, operation: Operation[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+        """A write that is tried once, like a read, for a caller that can ask again."""
+        answer: T = await self._request(_Job(lambda db: operation(db, *args, **kwargs), writing=True))
+        return answer
+
+    def write(self, operation: Operation[P, T], /, *args: P.args, **kwargs: P.kwargs) -> asyncio.Future[T]:
+        """Queues a write, which is retried in order until it commits. The future need not be awaited.
+
+        The answer to a commit can be lost, so running `operation` twice must do no harm.
+        """
+        job = _Job(lambda db: operation(db, *args, **kwargs), writing=True)
+        job.future.set_running_or_notify_cancel()  # From here on, nobody can cancel it.
+        with self._changed:
+            if self._closed or len(self._writes) >= MAX_QUEUED_WRITES:
+                self._give_up(job, StoreUnavailable("The store is closed, or too many writes are waiting"))
+            else:
+                self._writes.append(job)
+                self._changed.notify()
+        future = asyncio.wrap_future(job.future)
+        # A failure has been logged already; reading it here stops asyncio from doing so again.
+        future.add_done_callback(lambda done: done.cancelled() or done.exception())
+        return future
+
+    async def close(self, timeout: float = 5.0) -> None:
+        """Gives the queued writes `timeout` seconds to commit, then stops."""
+        with self._changed:
+            last = [asyncio.wrap_future(self._writes[-1].future)] if self._writes else []
+            self._retry_at, self._retry_delay = 0.0, FIRST_RETRY
+            self._changed.notify()
+        if last and timeout > 0:
+            await asyncio.wait(last, timeout=timeout)
+        for waiter in last:
+            waiter.cancel()
+        with self._changed:
+            self._closed = True
+            self._changed.notify()
+        await asyncio.to_thread(self._thread.join, 1.0)
+        if self._writes:
+            log.error("%d writes never reached the database %s", len(self._writes), self.url)
+
+    async def _request(self, job: _Job) -> Any:
+        with self._changed:
+            if self._closed or len(self._requests) >= MAX_QUEUED_REQUESTS:
+                raise StoreUnavailable("The database is busy")
+            self._requests.append(job)
+            self._changed.notify()
+        try:
+            async with asyncio.timeout(PATIENCE_IN_TROUBLE if self.problem else PATIENCE):
+                return await asyncio.wrap_future(job.future)
+        except TimeoutError:
+            raise StoreUnavailable("The database did not answer in time") from None
+
+    def _work(self) -> None:
+        while step := self._next_step():
+            step()
+        self._engine.dispose()
+
+    def _next_step(self) -> Callable[[], None] | None:
+        with self._changed:
+            while not self._closed:
+                wait = self._retry_at - time.monotonic() if self._writes else None
+                if wait is not None and wait <= 0:
+                    return self._attempt_write
+                if self._requests:
+                    return self._answer_request
+                self._changed.wait(wait)
+        return None
+
+    def _attempt_write(self) -> None:
+        job = self._writes[0]
+        try:
+            answer = self._run(job)
+        except StoreUnavailable:
+            self._retry_at = time.monotonic() + self._retry_delay
+            self._retry_delay = min(self._retry_delay * 2, LAST_RETRY)
+            return
+        except Exception as error:
+            self._give_up(self._pop_write(), error)
+        else:
+            self._pop_write().future.set_result(answer)
+        self._retry_delay = FIRST_RETRY
+
+    def _pop_write(self) -> _Job:
+        with self._changed:
+            return self._writes.popleft()
+
+    def _answer_request(self) -> None:
+        job = self._requests.popleft()
+        if job.future.set_running_or_notify_cancel():
+            try:
+                job.future.set_result(self._run(job))
+            except Exception as error:
+                job.future.set_exception(error)
+
+    def _run(self, job: _Job) -> Any:
+        if not self._prepared:
+            try:
+                migrate.prepare(self._engine)
+            except Exception as error:
+                raise self._report(error) from None
+            self._prepared = True
+        try:
+            with transaction(self._engine, writing=job.writing) as connection:
+                answer = job.run(connection)
+        except (DataError, IntegrityError, ProgrammingError):
+            raise  # The operation's own fault: waiting would not help.
+        except (DBAPIError, OSError) as error:
+            raise self._report(error) from None
+        # A locked or full database can still be read, so a read alone does not show that it has recovered.
+        if self.problem and (job.writing or not self._writes):
+            log.warning("The database %s works again", self.url)
+            self.problem = None
+        return answer
+
+    def _report(self, error: Exception) -> StoreUnavailable:
+        problem = str(getattr(error, "orig", error)).partition("\n")[0] or type(error).__name__
+        if problem != self.problem:
+            log.warning("The database %s is unavailable, so writes wait: %s", self.url, problem)
+        self.problem = problem
+        return StoreUnavailable("The database is unavailable")
+
+    def _give_up(self, job: _Job, error: Exception) -> None:
+        self.lost_writes += 1
+        log.error("A write to the database was given up: %s", error)
+        job.future.set_exception(error)
