@@ -1,0 +1,134 @@
+"""A room's time, timers and randomness. All times are in milliseconds."""
+
+import heapq
+import itertools
+import random
+import secrets
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+_MAX_TIMERS = 20_000
+# Instants are compared to a nanosecond, so that 120 steps of 1000/120 end on 1000.
+_DIGITS = 6
+
+
+@dataclass(slots=True, eq=False)
+class Timer:
+    """A call that is due `period` after `start`, once or again and again."""
+
+    call: Callable[[], object] | None
+    start: float
+    period: float
+    repeats: bool = False
+    last: bool = False
+    fired: int = 0
+
+    @property
+    def due(self) -> float:
+        return round(self.start + self.period * (self.fired + 1), _DIGITS)
+
+    def cancel(self) -> None:
+        self.call = None
+
+
+class VirtualClock:
+    """Time that moves only when it is told to."""
+
+    def __init__(self, seed: int = 0, epoch: float = 0.0) -> None:
+        self.random = random.Random(seed)
+        self._epoch = epoch
+        self._time = 0.0
+        self._queue: list[tuple[float, bool, int, Timer]] = []
+        self._order = itertools.count()
+
+    def now(self) -> float:
+        """Unix time, for stamps. Durations use `monotonic`."""
+        return self._epoch + self._time
+
+    def monotonic(self) -> float:
+        return self._time
+
+    def set_timeout(self, delay: float, call: Callable[[], object]) -> Timer:
+        return self.schedule(Timer(call, self._time, max(0.0, delay)))
+
+    def set_interval(self, period: float, call: Callable[[], object], *, last: bool = False) -> Timer:
+        """Repeats without drift. A `last` timer lets others of the same instant go first."""
+        if not period > 0:
+            raise ValueError(f"an interval must be above 0, not {period}")
+        return self.schedule(Timer(call, self._time, period, repeats=True, last=last))
+
+    def schedule(self, timer: Timer) -> Timer:
+        if len(self._queue) >= _MAX_TIMERS:
+            self._queue[:] = sorted(entry for entry in self._queue if entry[-1].call)
+            if len(self._queue) >= _MAX_TIMERS // 2:
+                raise OverflowError(f"a room can have {_MAX_TIMERS // 2} timers waiting at once")
+        heapq.heappush(self._queue, (timer.due, timer.last, next(self._order), timer))
+        return timer
+
+    def waiting(self) -> list[Timer]:
+        """The live timers, in the order in which they will fire."""
+        return [timer for *_, timer in sorted(self._queue) if timer.call]
+
+    def advance(self, duration: float) -> None:
+        self.advance_to(self._time + duration)
+
+    def advance_to(self, target: float) -> None:
+        """Fires every timer that is due by `target`, each at its own instant. Time never runs back."""
+        target = round(target, _DIGITS)
+        queue = self._queue
+        while queue and queue[0][0] <= target:
+            due, _, _, timer = heapq.heappop(queue)
+            if call := timer.call:
+                self._time = due
+                if timer.repeats:
+                    timer.fired += 1
+                    self.schedule(timer)
+                else:
+                    timer.cancel()
+                call()
+        if target > self._time:
+            self._time = target
+
+    def set_to(self, monotonic: float) -> None:
+        """Carries on from another clock's reading, with no timers."""
+        self._queue.clear()
+        self._time = monotonic
+
+
+class RealClock(VirtualClock):
+    """A clock that its driver moves along with the system's.
+
+    `source` gives seconds. Stamp an input with it on arrival, and later `advance_to(clock.at(stamp))`.
+    """
+
+    def __init__(self, seed: int | None = None, source: Callable[[], float] = time.perf_counter) -> None:
+        super().__init__(secrets.randbits(63) if seed is None else seed, time.time() * 1000)
+        self._source = source
+        self._origin = source() * 1000
+
+    def at(self, stamp: float) -> float:
+        """The room time of a reading of `source`."""
+        return stamp * 1000 - self._origin
+
+    def stamp_of(self, monotonic: float) -> float:
+        """The reading of `source` at a room time."""
+        return (monotonic + self._origin) / 1000
+
+    def cap_lag(self, most: float) -> float:
+        """Gives up all but `most` of the time still to catch up, and returns how much that was.
+
+        Room time never includes it, so neither a stall nor a sleep counts against anybody.
+        """
+        lost = max(0.0, self.at(self._source()) - self._time - most)
+        self._origin += lost
+        self._epoch += lost
+        return lost
+
+    def set_to(self, monotonic: float) -> None:
+        self._origin -= monotonic - self._time
+        self._epoch -= monotonic - self._time
+        super().set_to(monotonic)
+
+
+Clock = VirtualClock | RealClock

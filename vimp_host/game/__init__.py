@@ -1,0 +1,1 @@
+"""What a plugin sees. The public names are those of `vimp_host` itself."""

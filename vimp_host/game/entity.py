@@ -1,0 +1,130 @@
+"""Entities and events: a class declares the data once, and the wire schema follows from it."""
+
+import dataclasses
+import inspect
+import re
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, dataclass_transform, get_args, get_origin
+
+from vimp_host.errors import UserError
+from vimp_host.world.shapes import Body, Box, Circle, Line
+
+if TYPE_CHECKING:
+    from vimp_host.game.player import Player
+
+
+@dataclasses.dataclass(frozen=True)
+class _Wire:
+    ty: str
+    interp: str | None = None
+
+
+f32 = Annotated[float, _Wire("f32", "lerp")]
+radians = Annotated[float, _Wire("f32", "lerpAngle")]
+u8 = Annotated[int, _Wire("u8")]
+u16 = Annotated[int, _Wire("u16")]
+u32 = Annotated[int, _Wire("u32")]
+
+_RESERVED = ("id", "player", "look", "body")
+# Entities without a shape can still be found by position.
+_POINT = Circle(0.001)
+
+
+class Record:
+    """What entities and events share: a snapshot key and typed fields."""
+
+    look: ClassVar[Box | Circle | Line | None] = None
+    _key: ClassVar[str]
+    _wire: ClassVar[dict[str, _Wire]] = {}
+
+    @classmethod
+    def _declare(cls, key: str | None) -> None:
+        cls._key = key or re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", cls.__name__).lower()
+        cls._wire = dict(cls._wire)
+        for name, hint in inspect.get_annotations(cls).items():
+            wire = _wire_type(hint, cls)
+            if wire and name in _RESERVED:
+                raise UserError(f"{cls.__name__}.{name}: the host uses that name; call the field something else")
+            if wire:
+                cls._wire[name] = _Wire("f32", "lerpAngle") if name == "angle" and wire.interp else wire
+                if not hasattr(cls, name):
+                    setattr(cls, name, 0.0 if wire.ty == "f32" else 0)
+        dataclasses.dataclass(cls, eq=False)
+
+
+def _wire_type(hint: Any, owner: type) -> _Wire | None:
+    if isinstance(hint, str):
+        # Only the wire types matter here, and other names may not be defined yet.
+        hint = globals().get(hint.rpartition(".")[2])
+    marks = get_args(hint) if get_origin(hint) is Annotated else ()
+    return next((mark for mark in marks if isinstance(mark, _Wire)), None)
+
+
+@dataclass_transform(eq_default=False, field_specifiers=(dataclasses.field,))
+class Entity(Record):
+    """Something that lasts. Subclasses are dataclasses; fields typed `f32`, `radians`, `u8`, `u16` or
+    `u32` go to every client, and other fields stay on the host.
+
+    A room holds 255 of a class, sent in every frame and interpolated. With `still=True` it holds many
+    thousands, sent only when they change. `key` names the class's block in a snapshot.
+    """
+
+    body: ClassVar[Body | None] = None
+    _still: ClassVar[bool] = False
+
+    # Every entity has these, whether or not it declares and sends them.
+    x: float = 0.0
+    y: float = 0.0
+    angle: float = 0.0
+    vx: float = 0.0
+    vy: float = 0.0
+    spin: float = 0.0
+    z: float = 0.0
+    level: int = 0
+
+    id: int | None = None
+    """Its row in a snapshot, or None while it is not in a room."""
+    player: "Player | None" = None
+    """Whose actor it is."""
+
+    def __init_subclass__(cls, *, key: str | None = None, still: bool | None = None) -> None:
+        if still is not None:
+            cls._still = still
+        cls._declare(key)
+
+
+@dataclass_transform(eq_default=False, field_specifiers=(dataclasses.field,))
+class Event(Record):
+    """Something that happens once, such as a shot. Every client gets it exactly once."""
+
+    def __init_subclass__(cls, *, key: str | None = None) -> None:
+        cls._declare(key)
+
+
+def key_of(kind: type[Record]) -> str:
+    return kind._key
+
+
+def shape_of(kind: type[Entity]) -> Box | Circle:
+    """What it collides and is hit with: its body's shape, else its look."""
+    shape = (kind.body.shape if kind.body else None) or kind.look
+    return shape if isinstance(shape, Box | Circle) else _POINT
+
+
+def field_names(kind: type[Record]) -> list[str]:
+    return [field.name for field in dataclasses.fields(kind)]  # type: ignore[arg-type]
+
+
+def turns(kind: type[Entity]) -> bool:
+    """Whether physics may rotate it."""
+    return "angle" in field_names(kind)
+
+
+def block_of(kind: type[Record]) -> dict[str, Any]:
+    """Its entry in the snapshot registry, without the id."""
+    hot = issubclass(kind, Entity) and not kind._still
+    fields = [
+        {"name": name, "ty": wire.ty} | ({"interp": wire.interp} if hot and wire.interp else {})
+        for name, wire in kind._wire.items()
+    ]
+    layout = "indexed8" if hot else "indexed32" if issubclass(kind, Entity) else "list16"
+    return {"kind": layout, "class": "hot" if hot else "event", "fields": fields}

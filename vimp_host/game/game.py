@@ -1,0 +1,49 @@
+"""The class that a game subclasses."""
+
+from collections.abc import Iterable, Sequence
+
+from vimp_host.game.entity import Entity
+from vimp_host.game.player import Player
+from vimp_host.game.room import Room
+from vimp_host.world.terrain import Spawn
+
+
+class Game:
+    """One round of a game. Only `spawn` must be written; each round gets a new instance."""
+
+    room: Room
+
+    def start(self) -> None:
+        """The round begins, in an empty world, before anybody has spawned."""
+
+    def spawn(self, player: Player, at: Spawn) -> Entity:
+        """Makes a player's actor."""
+        raise NotImplementedError(f"{type(self).__name__} needs a spawn(self, player, at) method")
+
+    def tick(self, dt: float) -> None:
+        """Runs every step, after movement and physics."""
+
+    def think(self, bot: Player) -> Iterable[str]:
+        """The keys that a living bot holds until it is next asked, ten times a second by default."""
+        return ()
+
+    def on_key(self, player: Player, key: str) -> None:
+        """A living player pressed a key."""
+
+    def on_aim(self, player: Player, x: float, y: float) -> None:
+        """A living player pressed, dragged or released the pointer."""
+
+    def on_join(self, player: Player) -> None:
+        """Somebody is ready to play on this map."""
+
+    def on_leave(self, player: Player) -> None: ...
+
+    def on_death(self, victim: Player, killer: Player | None) -> None:
+        """`victim.actor` is still there."""
+
+    def on_vote(self, name: str, winner: str | None, params: Sequence[str]) -> None:
+        """A vote that the game started has ended. With no ballots there is no winner."""
+
+    def result(self, player: Player) -> tuple[float, int]:
+        """Their score and tie-breaker in the match's results."""
+        return player.score, 0

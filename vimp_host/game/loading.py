@@ -1,0 +1,70 @@
+"""Finds a game by its installed name, its file or its folder."""
+
+import importlib
+import linecache
+import sys
+import types
+import zlib
+from importlib.metadata import entry_points
+from importlib.util import module_from_spec, spec_from_file_location
+from pathlib import Path
+
+from vimp_host.errors import UserError
+from vimp_host.game.plugin import Plugin
+
+_GROUP = "vimp_host.games"
+
+
+def installed_games() -> list[str]:
+    return sorted(entry_points(group=_GROUP).names)
+
+
+def load_plugin(game: str | Path) -> Plugin:
+    """A file or folder is read afresh each time, so a reload sees every edit."""
+    if file := game_file(game):
+        plugin = getattr(_import_file(file), "plugin", None)
+    elif found := entry_points(group=_GROUP, name=str(game)):
+        plugin = next(iter(found)).load()
+    else:
+        raise UserError(
+            f"There is no game {str(game)!r}. Give a Python file, a folder with a game.py, "
+            f"or an installed game: {', '.join(installed_games())}."
+        )
+    if not isinstance(plugin, Plugin):
+        raise UserError(f'{file or game} must define `plugin = Plugin("name", YourGame)`.')
+    return plugin
+
+
+def game_file(game: str | Path) -> Path | None:
+    """The module that a path stands for, or None if it is no game's path."""
+    path = Path(game)
+    package = path / "__init__.py"
+    # A package that exports nothing leaves it to its game.py.
+    exports = package.is_file() and b"plugin" in package.read_bytes()
+    choices = [path, package] if exports else [path, path / "game.py"]
+    return next((file.resolve() for file in choices if file.is_file() and file.suffix.lower() == ".py"), None)
+
+
+def _import_file(file: Path) -> types.ModuleType:
+    """Imports it inside a package made of its folder, so that its relative imports work."""
+    package = f"_game_{zlib.crc32(bytes(file.parent)):08x}"
+    for name in [name for name in sys.modules if name.partition(".")[0] == package]:
+        del sys.modules[name]
+    importlib.invalidate_caches()
+    linecache.checkcache()
+
+    if file.name == "__init__.py":
+        spec = spec_from_file_location(package, file, submodule_search_locations=[str(file.parent)])
+    else:
+        sys.modules[package] = types.ModuleType(package)
+        sys.modules[package].__path__ = [str(file.parent)]
+        spec = spec_from_file_location(f"{package}.{file.stem.replace('.', '_')}", file.with_suffix(".py"))
+    assert spec
+    module = sys.modules[spec.name] = module_from_spec(spec)
+    # Cached bytecode is matched by size and whole seconds, so it can hide a quick edit.
+    caching, sys.dont_write_bytecode = sys.dont_write_bytecode, True
+    try:
+        exec(compile(file.read_bytes(), file, "exec"), vars(module))
+    finally:
+        sys.dont_write_bytecode = caching
+    return module

@@ -1,0 +1,82 @@
+"""A participant, person or bot, as a game sees them."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+
+class Keys:
+    """What a player is pressing: one bool for each of the game's keys, and the pointer."""
+
+    def __init__(self, names: Iterable[str] = ()) -> None:
+        self.aim_x = 0.0
+        self.aim_y = 0.0
+        self.aiming = False
+        self.double_tap = False
+        for name in names:
+            setattr(self, name, False)
+
+    if TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> bool: ...
+
+
+class Cells(dict[str, Any]):
+    """Values by name that remember which of them changed. A missing one reads as 0."""
+
+    def __init__(self, values: Iterable[tuple[str, Any]] = ()) -> None:
+        super().__init__(values)
+        self.changed: dict[str, None] = {}
+
+    def __missing__(self, name: str) -> int:
+        return 0
+
+    def __setitem__(self, name: str, value: Any) -> None:
+        if name not in self or self[name] != value:
+            super().__setitem__(name, value)
+            self.changed[name] = None
+
+    def update(self, *args: Any, **values: Any) -> None:
+        for name, value in dict(*args, **values).items():
+            self[name] = value
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Player:
+    """Change `score`, `rank`, `stats`, `panel` and `state` freely; the room changes the rest."""
+
+    id: int
+    name: str
+    team: str
+    is_bot: bool = False
+    color: str = "#ffffff"
+    alive: bool = False
+    actor: Any = None
+    """The entity that `Game.spawn` made, while it is in the room."""
+    keys: Keys = field(default_factory=Keys)
+    form: dict[str, Any] = field(default_factory=dict)
+    """What they entered in the game's fields of the auth form."""
+    settings: dict[str, Any] = field(default_factory=dict)
+    stats: dict[str, Any] = field(default_factory=Cells)
+    """Their scoreboard row, by column name. It lasts for the match."""
+    panel: dict[str, Any] = field(default_factory=Cells)
+    """Their panel values, refilled at each spawn."""
+    rank: int = 0
+    """Points that outlast the room and feed the leaderboards."""
+    state: Any = None
+    """Plain JSON data that is stored with their profile."""
+
+    @property
+    def score(self) -> Any:
+        return self.stats["score"]
+
+    @score.setter
+    def score(self, value: float) -> None:
+        self.stats["score"] = value
+
+    def aim(self, x: float, y: float) -> None:
+        """Points a bot's pointer at a place in the world."""
+        self.keys.aim_x, self.keys.aim_y, self.keys.aiming = x, y, True
+
+    def __repr__(self) -> str:
+        return f"Player({self.id}, {self.name!r}, {self.team!r})"

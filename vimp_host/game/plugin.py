@@ -1,0 +1,99 @@
+"""The declaration of a game: everything that the host needs to know about it."""
+
+import inspect
+import string
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from pathlib import Path
+from typing import Any
+
+from vimp_host.errors import UserError
+from vimp_host.game.commands import Command
+from vimp_host.game.entity import Entity, Event, Record
+from vimp_host.game.game import Game
+from vimp_host.game.info import GameInfo
+from vimp_host.game.movement import Movement
+from vimp_host.game.rules import Respawn, Rules
+from vimp_host.wire.codes import ENGINE_API_VERSION
+
+_KEY_CODES = {character: ord(character) for character in string.ascii_uppercase + string.digits} | {
+    "SHIFT": 16,
+    "CONTROL": 17,
+    "SPACE": 32,
+    "LEFT": 37,
+    "UP": 38,
+    "RIGHT": 39,
+    "DOWN": 40,
+}
+
+
+class Key:
+    """A game key and the buttons that press it: letters, digits, Space, Shift, Control and the arrows
+    Up, Down, Left and Right. A `once` key is down for one tick a press."""
+
+    def __init__(self, *buttons: str, once: bool = False) -> None:
+        for button in buttons:
+            if button.upper() not in _KEY_CODES:
+                named = ", ".join(name.title() for name in _KEY_CODES if len(name) > 1)
+                raise UserError(f"Key({button!r}): a button is a letter, a digit or one of {named}")
+        self.codes = tuple(_KEY_CODES[button.upper()] for button in buttons)
+        self.once = once
+
+
+@dataclass(frozen=True)
+class Bar:
+    """A panel value that is drawn as a bar, and is full at each spawn."""
+
+    full: float = 100
+
+
+@dataclass(frozen=True, eq=False)
+class Plugin:
+    """A game's module offers one of these as `plugin`."""
+
+    id: str
+    game: type[Game]
+    _: KW_ONLY
+    move: Movement | None = None
+    rules: Rules = field(default_factory=Respawn)
+    keys: Mapping[str, Key] = field(default_factory=dict)
+    """`up`, `down`, `left` and `right` need no entry if `move` reads them."""
+    panel: Mapping[str, float | Bar] = field(default_factory=dict)
+    commands: Mapping[str, Command] = field(default_factory=dict)
+    entities: Sequence[type[Entity | Event]] = ()
+    """Needed only for classes that are not names in the game class's module."""
+    config: Mapping[str, Any] = field(default_factory=dict)
+    """The `gameConfig`, merged over the host's defaults."""
+    client: Mapping[str, Any] = field(default_factory=dict)
+    """The game's half of the client config."""
+    auth: Mapping[str, Any] = field(default_factory=dict)
+    validators: Mapping[str, Callable[[Any], object]] = field(default_factory=dict)
+    info: GameInfo | None = None
+    """Options, settings, displays and ratings. A game with `info` ends each map on a results screen."""
+    title: str = ""
+    version: str = "0.1.0"
+    api: int = ENGINE_API_VERSION
+    requires: Sequence[str] = ()
+    on_shutdown: Callable[[], object] | None = None
+
+
+def title_of(plugin: Plugin) -> str:
+    return plugin.title or plugin.id.replace("_", " ").replace("-", " ").title()
+
+
+def folder_of(plugin: Plugin) -> Path:
+    """Where its `assets` folder and its relative map paths are."""
+    try:
+        return Path(inspect.getfile(plugin.game)).resolve().parent
+    except (OSError, TypeError):
+        return Path.cwd()
+
+
+def kinds_of(plugin: Plugin) -> list[type[Record]]:
+    """Its entity and event classes, in the order in which they were declared."""
+    modules = [sys.modules.get(base.__module__) for base in plugin.game.__mro__ if base not in Game.__mro__]
+    found = [value for module in modules if module for value in vars(module).values()]
+    found += [*plugin.entities, plugin.move and plugin.move.actor]
+    kinds = (kind for kind in found if isinstance(kind, type) and issubclass(kind, Entity | Event))
+    return [kind for kind in dict.fromkeys(kinds) if kind not in (Entity, Event)]

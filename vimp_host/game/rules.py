@@ -1,0 +1,154 @@
+"""Match rules: who spawns when, what a death is worth, and when a round ends.
+
+The stock modes use nothing that a game's own rules could not.
+"""
+
+import math
+from dataclasses import dataclass
+
+from vimp_host.game.player import Player
+from vimp_host.game.room import Room
+from vimp_host.wire.codes import ChatCode, GameCode
+from vimp_host.world.terrain import Spawn
+
+
+class Rules:
+    """One life a round, and a round that never ends. Each round gets a new copy of the plugin's rules."""
+
+    room: Room
+
+    def start(self) -> None:
+        """The round begins."""
+        for player in self.room.players:
+            if player.team in self.room.teams:
+                self.enter(player)
+
+    def enter(self, player: Player) -> None:
+        """A player on a playing team wants to be in the round."""
+        self.room.spawn(player)
+
+    def on_join(self, player: Player) -> None:
+        """Bots come with a team. People get the smallest one, unless the game asks them."""
+        if player.is_bot:
+            self.enter(player)
+        elif not self.room.config.initial_vote:
+            people = [other.team for other in self.room.players if not other.is_bot]
+            self.on_team_request(player, min(self.room.teams, key=people.count))
+
+    def on_team_request(self, player: Player, team: str) -> None:
+        if team == player.team:
+            self.room.announce(ChatCode.YOUR_TEAM, team, to=player)
+        elif not self.room.set_team(player, team):
+            self.room.announce(ChatCode.TEAM_FULL, team, player.team, to=player)
+        else:
+            if team in self.room.teams:
+                self.room.announce(ChatCode.NEW_TEAM, team, to=player)
+            else:
+                self.room.announce(ChatCode.NOW_SPECTATOR, to=player)
+            self.on_team_change(player)
+
+    def on_team_change(self, player: Player) -> None:
+        if player.team in self.room.teams:
+            self.enter(player)
+
+    def on_death(self, victim: Player, killer: Player | None) -> None:
+        room = self.room
+        room.record(victim, "deaths", 1)
+        room.record(victim, "status", "dead")
+        room.sound("death", to=victim)
+        if killer is None:
+            return
+        if killer is not victim:
+            points = -1 if killer.team == victim.team and len(room.teams) > 1 else 1
+            room.record(killer, "score", points)
+            killer.rank += points
+            room.sound("frag", to=killer)
+        room.announce(ChatCode.KILL, killer.name, victim.name)
+
+    def on_leave(self, player: Player) -> None:
+        """They are gone from `room.players`; `alive` and `team` say how they left."""
+
+
+@dataclass
+class Respawn(Rules):
+    """Players spawn as they join and `delay` seconds after a death. The round lasts as long as the map."""
+
+    delay: float = 2.0
+
+    def enter(self, player: Player) -> None:
+        points = self.room.spawn_points(player.team)
+        others = [other.actor for other in self.room.players if other.alive and other is not player]
+
+        def elbow_room(point: Spawn) -> float:
+            return min((math.hypot(other.x - point.x, other.y - point.y) for other in others), default=0)
+
+        self.room.spawn(player, max(self.room.random.sample(points, min(4, len(points))), key=elbow_room))
+
+    def on_death(self, victim: Player, killer: Player | None) -> None:
+        super().on_death(victim, killer)
+        self.room.after(self.delay, self._revive, victim)
+
+    def _revive(self, player: Player) -> None:
+        if not player.alive and player.team in self.room.teams:
+            self.enter(player)
+
+
+class Elimination(Rules):
+    """Timed rounds that end when a team has nobody alive, or, without teams, when one player is left."""
+
+    def start(self) -> None:
+        self._over = False
+        self._timeout = self.room.countdown(self.room.config.timers.round_time / 1000, self.room.restart_round)
+        super().start()
+
+    def enter(self, player: Player) -> None:
+        if self.room.time * 1000 <= self.room.config.timers.team_change_grace_period:
+            self.room.spawn(player)
+        else:
+            self.room.record(player, "status", "dead")
+            if player.actor:
+                self.room.bench(player)
+
+    def on_team_change(self, player: Player) -> None:
+        room = self.room
+        others = [p for p in room.players if p is not player and not p.is_bot and p.team in room.teams]
+        if len(others) < 2:
+            room.reset_scores()
+            room.restart_round()
+        else:
+            super().on_team_change(player)
+
+    def on_death(self, victim: Player, killer: Player | None) -> None:
+        super().on_death(victim, killer)
+        self._check_wipe(victim.team, killer.team if killer and killer.team != victim.team else None)
+
+    def on_leave(self, player: Player) -> None:
+        if player.alive and any(other.team == player.team for other in self.room.players):
+            standing = {other.team for other in self.room.players if other.alive}
+            self._check_wipe(player.team, standing.pop() if len(standing) == 1 else None)
+
+    def _check_wipe(self, team: str, winner: str | None) -> None:
+        room = self.room
+        alive = [player for player in room.players if player.alive and player.team == team]
+        if self._over:
+            return
+        if len(room.teams) == 1 and len(alive) == 1:
+            self._end(alive[0].name, losers=[p for p in room.players if p.team == team and not p.alive])
+        elif not alive:
+            winner = winner if winner in room.teams else None
+            room.record(team, "deaths", 1)
+            if winner:
+                room.record(winner, "score", 1)
+            self._end(winner, losers=[p for p in room.players if p.team == team or not winner])
+
+    def _end(self, winner: str | None, losers: list[Player]) -> None:
+        room = self.room
+        self._over = True
+        self._timeout.cancel()
+        for player in room.players:
+            room.sound("defeat" if player in losers else "victory", to=player)
+        if winner:
+            room.inform(GameCode.WINNER_TEAM, winner)
+        else:
+            room.inform(GameCode.GAME_OVER)
+        room.after(room.config.timers.round_restart_delay / 1000, room.restart_round)

@@ -1,0 +1,169 @@
+"""Everything that passes between a room and its driver.
+
+Events are plain data, so a checkpoint and the events after it, each with its clock reading, repeat a match.
+A connection is a number that the driver picks and never reuses. A seat is a number that the room gives a
+player and never reuses, unlike their game id.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, Protocol
+
+from vimp_host.game.info import Entry
+from vimp_host.wire.codes import CloseCode
+from vimp_host.wire.frame import Frame, View
+from vimp_host.wire.messages import Message
+
+
+@dataclass(frozen=True)
+class RoomSpec:
+    """What a room is opened with, besides its game's config."""
+
+    options: dict[str, Any] = field(default_factory=dict)
+    expansions: Sequence[str] = ()
+    speed: str = "medium"
+    hosted: bool = False
+    """Whether a player runs it: `creator`'s account if that comes, else the first to join."""
+    creator: str | None = None
+    guests: bool = True
+    """Whether players type a name. If not, `Identify` must bring one."""
+    epoch: int = 0
+    """How many times it has moved to another process."""
+
+
+class Connect(NamedTuple):
+    conn: int
+
+
+class Identify(NamedTuple):
+    """Who a connection is. It comes before that connection's auth reply, from which the token is removed."""
+
+    conn: int
+    account: str | None
+    name: str | None = None
+    rank: int = 0
+    state: Any = None
+
+
+class Receive(NamedTuple):
+    """A message as `parse_message` gives it."""
+
+    conn: int
+    port: int
+    payload: Any
+
+
+class Release(NamedTuple):
+    """Some of a connection's input was dropped, so none of its keys may stay down."""
+
+    conn: int
+
+
+class Disconnect(NamedTuple):
+    """A clean close is a leave; after any other the seat is kept for `timers.resumeGrace`."""
+
+    conn: int
+    clean: bool = True
+
+
+class Resume(NamedTuple):
+    """A new connection, with no `Connect`, has proved that it owns a seat. The room answers on port 20."""
+
+    conn: int
+    seat: int
+
+
+class Announce(NamedTuple):
+    text: str
+
+
+class Kick(NamedTuple):
+    seat: int
+    code: int = CloseCode.KICKED
+
+
+class Mute(NamedTuple):
+    seat: int
+    muted: bool = True
+
+
+class Restart(NamedTuple):
+    """Starts a new round now, which makes a checkpoint."""
+
+
+class Shut(NamedTuple):
+    """Saves every profile, closes every connection with `code` and frees the world."""
+
+    code: int = CloseCode.ROOM_CLOSED
+
+
+RoomEvent = Connect | Identify | Receive | Release | Disconnect | Resume | Announce | Kick | Mute | Restart | Shut
+
+
+class Seated(NamedTuple):
+    """A player has finished the handshake for the first time, or has resumed."""
+
+    conn: int
+    seat: int
+    id: int
+    resumed: bool
+
+
+class Left(NamedTuple):
+    seat: int
+
+
+class Earned(NamedTuple):
+    """A profile to store. `points` is the change in rank since the last one; `state` is None if unchanged."""
+
+    account: str
+    name: str
+    points: int
+    state: Any
+
+
+class MatchEnded(NamedTuple):
+    """`number` counts the room's matches, and survives a move to another process."""
+
+    number: int
+    map: str
+    options: dict[str, Any]
+    entries: list[Entry]
+
+
+class Checkpointed(NamedTuple):
+    """A round is about to start from `data`. Events that follow belong to that round."""
+
+    data: bytes
+
+
+class Clamped(NamedTuple):
+    """A number did not fit its field. This comes every time; log it once."""
+
+    key: str
+    field: str
+
+
+class Logged(NamedTuple):
+    text: str
+
+
+Notice = Seated | Left | Earned | MatchEnded | Checkpointed | Clamped | Logged
+
+
+class Outlet(Protocol):
+    """Where a room's output goes. None of these may block, raise or call back into the room."""
+
+    def send(self, conn: int, message: Message) -> None: ...
+
+    def frame(self, frame: Frame, views: Sequence[tuple[int, View]]) -> None:
+        """A frame and the connections that get it.
+
+        Each sequence number comes first as the shared frame, even if nobody is watching, and then once more
+        for each connection that has just arrived.
+        """
+
+    def close(self, conn: int, code: CloseCode) -> None:
+        """The room has forgotten the connection."""
+
+    def notice(self, notice: Notice) -> None: ...
