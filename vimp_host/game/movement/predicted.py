@@ -1,0 +1,67 @@
+"""The `@predicted` decorator."""
+
+import contextlib
+import functools
+from collections.abc import Callable
+from types import FunctionType
+from typing import Any
+
+from vimp_host.game.movement.source import MovementError, UndefinedNameError
+from vimp_host.game.movement.translator import Translation
+
+
+class Movement:
+    """A movement function together with its translation. Calling it calls the function."""
+
+    def __init__(self, function: Callable[[Any, Any, float], None]) -> None:
+        if not isinstance(function, FunctionType):
+            raise MovementError(f"@predicted needs a function `def move(me, keys, dt)`, not {function!r}")
+        self.function: FunctionType = function
+        functools.update_wrapper(self, function)
+        # A constant or helper may be defined further down the module; then the first use translates.
+        with contextlib.suppress(UndefinedNameError):
+            self.javascript()
+
+    def __call__(self, me: Any, keys: Any, dt: float) -> None:
+        self.function(me, keys, dt)
+
+    @property
+    def actor(self) -> type | None:
+        """The class in the first parameter's annotation, if there is one."""
+        function = self.function
+        annotation = function.__annotations__.get(function.__code__.co_varnames[0])
+        if isinstance(annotation, str):
+            annotation = function.__globals__.get(annotation.strip("'\""))
+        return annotation if isinstance(annotation, type) and annotation is not Any else None
+
+    @property
+    def reads(self) -> tuple[str, ...]:
+        """The entity's fields that the function reads, in order of first use."""
+        return tuple(self._translation.reads)
+
+    @property
+    def writes(self) -> tuple[str, ...]:
+        """The entity's fields that the function assigns, in order of first use."""
+        return tuple(self._translation.writes)
+
+    @property
+    def keys(self) -> tuple[str, ...]:
+        """The keys that the function reads, without the pointer's four names."""
+        return tuple(self._translation.keys)
+
+    def javascript(self) -> str:
+        """An ES module that exports `move(me, keys, dt)`."""
+        return self._translation.javascript
+
+    @functools.cached_property
+    def _translation(self) -> Translation:
+        return Translation(self.function)
+
+
+def predicted(function: Callable[[Any, Any, float], None]) -> Movement:
+    """Marks `move(me, keys, dt)` as running on the host and, translated, in the player's browser.
+
+    The function may use arithmetic, comparisons, `if`, `math`, the entity's fields, keys, constants and
+    helper functions of the same kind. Anything else is refused as the game loads.
+    """
+    return Movement(function)

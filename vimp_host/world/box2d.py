@@ -1,0 +1,238 @@
+"""The only module that knows Box2D.
+
+The library checks nothing: a world too many, or a call on a destroyed body, ends the process. So its objects
+never leave this file, and whatever is called on a closed world or a removed body does nothing.
+"""
+
+import functools
+import gc
+import math
+import struct
+import weakref
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+import pyb2d3 as b2
+
+from vimp_host.world.shapes import Body, Circle, PhysicsError, Pose, Shape
+
+MAX_WORLDS = 128
+
+# The browser's solver (web/net/solver.js) has the same numbers.
+UNITS_PER_METER = 10
+MAX_SPEED = 100_000
+CONTACT_HERTZ = 30
+CONTACT_DAMPING = 2
+WALL_FRICTION = 0.2
+
+# Both belong to the process, as Box2D's own table of worlds does.
+b2.set_length_units_per_meter(UNITS_PER_METER)
+_live_worlds: set[int] = set()
+
+
+class Filter(NamedTuple):
+    """Two shapes collide when each is in a group that the other hits."""
+
+    groups: int
+    hits: int
+
+
+class Motion(NamedTuple):
+    """Where the bodies of a batch are and how they move, as one list for each quantity."""
+
+    x: list[float]
+    y: list[float]
+    angle: list[float]
+    vx: list[float]
+    vy: list[float]
+    spin: list[float]
+
+
+class World:
+    """A Box2D world without gravity. It is freed by `close`, or else by the garbage collector."""
+
+    def __init__(self) -> None:
+        if len(_live_worlds) >= MAX_WORLDS:
+            gc.collect()
+        if len(_live_worlds) >= MAX_WORLDS:
+            raise PhysicsError(
+                f"One process can run at most {MAX_WORLDS} rooms with physics at once. "
+                "Close some, or start another process."
+            )
+        definition = b2.world_def(gravity=(0, 0), maximum_linear_speed=MAX_SPEED)
+        self._raw = b2.WorldView(b2.create_world_id(definition))
+        self._raw.set_contact_tuning(CONTACT_HERTZ, CONTACT_DAMPING, MAX_SPEED)
+        _live_worlds.add(self._raw.id)
+        self.is_open = True
+        self._free = weakref.finalize(self, _free, self._raw)
+        self._free.atexit = False
+        self._wall_definition = b2.shape_def(material=b2.surface_material(friction=WALL_FRICTION))
+
+    def close(self) -> None:
+        self.is_open = False
+        self._free()
+
+    def step(self, dt: float) -> None:
+        if self.is_open:
+            self._raw.step(dt, 1)  # Ticks are short and nothing is stacked, so one sub-step is enough.
+
+    def add_wall(self, x: float, y: float, width: float, height: float, filter: Filter) -> "Solid":
+        """Adds a fixed rectangle, given by its corner."""
+        if not self.is_open:
+            return Solid(self, None, None)
+        raw = self._raw.create_body(position=(x + width / 2, y + height / 2))
+        self._wall_definition.filter = _filter(filter)
+        return Solid(
+            self, raw, raw.create_polygon_shape(self._wall_definition, b2.box(width / 2, height / 2))
+        )
+
+    def add_body(
+        self, body: Body, shape: Shape, pose: Pose, filter: Filter, *, turns: bool, sleeps: bool
+    ) -> "Solid":
+        if not self.is_open:
+            return Solid(self, None, None)
+        raw = self._raw.create_dynamic_body(
+            position=pose[:2],
+            rotation=_rotation(pose[2]),
+            linear_damping=body.damping,
+            angular_damping=body.spin_damping,
+            fixed_rotation=not turns,
+            enable_sleep=sleeps,
+        )
+        material = b2.surface_material(friction=body.friction, restitution=body.bounce)
+        definition = b2.shape_def(density=body.density, material=material, filter=_filter(filter))
+        if isinstance(shape, Circle):
+            geometry = b2.circle(radius=shape.radius)
+        else:
+            geometry = b2.box(shape.width / 2, shape.height / 2)
+        return Solid(self, raw, raw.create_shape(definition, geometry))
+
+
+class Solid:
+    """A body and its one shape."""
+
+    __slots__ = ("_batch", "_raw", "_shape", "_world")
+
+    def __init__(self, world: World, raw: Any, shape: Any) -> None:
+        self._world = world
+        self._raw = raw
+        self._shape = shape
+        self._batch: Batch | None = None
+
+    @property
+    def exists(self) -> bool:
+        return self._raw is not None and self._world.is_open
+
+    def remove(self) -> None:
+        if self.exists:
+            if self._batch:
+                self._batch._forget(self)
+            self._raw.destroy()
+        self._raw = self._shape = None
+
+    def place(self, x: float, y: float, angle: float) -> None:
+        if self.exists:
+            self._raw.set_transform((x, y), _rotation(angle))
+
+    def set_filter(self, filter: Filter) -> None:
+        if self.exists:
+            self._shape.filter = _filter(filter)
+            self._raw.awake = True
+
+    def set_velocity(self, vx: float, vy: float, spin: float) -> None:
+        if self.exists:
+            self._raw.linear_velocity = (vx, vy)
+            self._raw.angular_velocity = spin
+
+    def response(self, ix: float, iy: float, arm_x: float, arm_y: float) -> tuple[float, float, float]:
+        """The change in vx, vy and spin from an impulse that acts at an offset from the centre."""
+        if not self.exists:
+            return 0.0, 0.0, 0.0
+        mass, inertia = self._raw.mass, self._raw.rotational_inertia
+        return ix / mass, iy / mass, (arm_x * iy - arm_y * ix) / inertia if inertia else 0.0
+
+
+class Batch:
+    """Bodies that are read and written together, in the order in which they were added."""
+
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self._solids: list[Solid] = []
+        self._raw: Any = None
+        self._last_read = b""
+
+    def add(self, solid: Solid) -> None:
+        if solid.exists:
+            solid._batch = self
+            self._solids.append(solid)
+            self._raw = None
+
+    def write_velocities(self, values: Sequence[float]) -> None:
+        """Takes vx and vy of each body in turn, and after them each body's spin."""
+        if self._is_ready():
+            self._pack(*values)
+            self._raw.set_linear_velocities(self._velocities)
+            self._raw.set_angular_velocities(self._spins)
+
+    def read(self) -> Motion:
+        self._fetch()
+        return self._motion()
+
+    def read_if_changed(self) -> Motion | None:
+        self._fetch()
+        before, self._last_read = self._last_read, self._buffer.tobytes()
+        return None if before == self._last_read else self._motion()
+
+    def _fetch(self) -> None:
+        if self._is_ready():
+            raw = self._raw
+            raw.get_linear_velocities(self._velocities)
+            raw.get_angular_velocities(self._spins)
+            # `get_transforms` would do for both, but it leaves out the sine.
+            raw.get_positions(self._positions)
+            raw.get_rotations(self._rotations)
+
+    def _motion(self) -> Motion:
+        values, n = self._buffer.tolist(), len(self._solids)
+        return Motion(
+            values[3 * n : 5 * n : 2],
+            values[3 * n + 1 : 5 * n : 2],
+            list(map(math.atan2, values[5 * n + 1 :: 2], values[5 * n :: 2])),
+            values[0 : 2 * n : 2],
+            values[1 : 2 * n : 2],
+            values[2 * n : 3 * n],
+        )
+
+    def _forget(self, solid: Solid) -> None:
+        self._solids.remove(solid)
+        self._raw = None
+
+    def _is_ready(self) -> bool:
+        if self._raw is None:  # Box2D's batch cannot drop a body, so any change builds a new one.
+            n = len(self._solids)
+            self._raw = b2.Bodies()
+            for solid in self._solids:
+                self._raw.append(solid._raw.id)
+            self._buffer = np.zeros(7 * n, np.float32)
+            self._pack = functools.partial(struct.Struct(f"{3 * n}f").pack_into, self._buffer.data, 0)
+            self._velocities = self._buffer[: 2 * n].reshape(n, 2)
+            self._spins = self._buffer[2 * n : 3 * n]
+            self._positions = self._buffer[3 * n : 5 * n].reshape(n, 2)
+            self._rotations = self._buffer[5 * n :].reshape(n, 2)
+        return self._world.is_open and bool(self._solids)
+
+
+def _free(raw: Any) -> None:
+    _live_worlds.discard(raw.id)
+    raw.destroy()
+
+
+def _filter(filter: Filter) -> Any:
+    return b2.make_filter(category_bits=filter.groups, mask_bits=filter.hits)
+
+
+def _rotation(angle: float) -> Any:
+    rotation = b2.Rot()
+    rotation.c, rotation.s = math.cos(angle), math.sin(angle)
+    return rotation

@@ -1,0 +1,298 @@
+"""One round's physics: walls, crates and the entities that have a body."""
+
+import math
+from dataclasses import dataclass
+from typing import Protocol
+
+from vimp_host.world.box2d import MAX_SPEED, Batch, Solid, World
+from vimp_host.world.climbing import Footing
+from vimp_host.world.crates import Crate
+from vimp_host.world.shapes import Body, PhysicsError, Shape, checked, point_distance, ray_distance
+from vimp_host.world.terrain import Terrain
+from vimp_host.world.walls import Walls
+
+__all__ = ["Crate", "Mover", "Physics", "PhysicsError"]
+
+# The largest coordinate, angle or speed that a mover may hold.
+LIMIT = 10_000_000
+MAX_IMPULSE = 1e18
+
+
+class Mover(Protocol):
+    x: float
+    y: float
+    angle: float
+    vx: float
+    vy: float
+    spin: float
+    z: float
+    level: int
+
+
+@dataclass(slots=True)
+class _Link:
+    """What the physics keeps for a mover."""
+
+    solid: Solid
+    shape: Shape
+    turns: bool
+    footing: Footing
+
+
+class Physics:
+    """Steps a map's bodies by `dt` seconds at a time. A fall takes `fall_time` seconds a level."""
+
+    def __init__(self, terrain: Terrain, dt: float, fall_time: float) -> None:
+        self.terrain = terrain
+        self.crates: list[Crate] = []
+        self._dt = dt
+        self._drop = dt / fall_time if fall_time > 0 else math.inf
+        self._world: World | None = None
+        self._is_closed = False
+        self._crates_are_stale = False
+        # One entry for each mover in each list. The last three hold its pose as the last step left it.
+        self._movers: list[Mover] = []
+        self._links: list[_Link] = []
+        self._x: list[float] = []
+        self._y: list[float] = []
+        self._angle: list[float] = []
+        self._all_turn = True
+        if terrain.crates:
+            world = self._open()
+            self.crates = [Crate(world, spec) for spec in terrain.crates]
+            for crate in self.crates:
+                self._crate_batch.add(crate._solid)
+        self._all_crates = tuple(self.crates)
+        self._raised_crates = [crate for crate in self.crates if crate.level]
+
+    def add(self, mover: Mover, body: Body, shape: Shape, turns: bool) -> None:
+        """Gives a mover a body. Unless it `turns`, collisions leave its angle alone."""
+        if self._is_closed or self._index(mover) is not None:
+            return
+        x, y, angle, *_ = (_field(mover, name) for name in ("x", "y", "angle", "vx", "vy", "spin"))
+        footing = Footing(self._level_of(mover))
+        solid = self._open().add_body(body, shape, (x, y, angle), footing.filter, turns=turns, sleeps=False)
+        mover.z = footing.z
+        self._mover_batch.add(solid)
+        self._movers.append(mover)
+        self._links.append(_Link(solid, shape, turns, footing))
+        self._x.append(x)
+        self._y.append(y)
+        self._angle.append(angle)
+        self._all_turn &= turns
+
+    def remove(self, mover: Mover) -> None:
+        if (index := self._index(mover)) is not None:
+            self._links[index].solid.remove()
+            del self._movers[index], self._links[index], self._x[index], self._y[index], self._angle[index]
+            self._all_turn = all(link.turns for link in self._links)
+
+    def close(self) -> None:
+        """Frees the world. After this, nothing moves."""
+        self._is_closed = True
+        if self._world:
+            self._world.close()
+            self._world = None
+
+    def step(self) -> None:
+        if not self._world:
+            return
+        self._read_movers()
+        if self._raised_crates:
+            self._drop_crates()
+        if not self._walls.is_complete:
+            self._build_near_walls()
+        self._world.step(self._dt)
+        self._crates_are_stale = True
+        self._write_movers()
+        if self.terrain.level_count > 1:
+            self._follow_ground()
+
+    def read_crates(self) -> None:
+        """Brings `crates` up to date. It costs next to nothing while they all rest."""
+        if self._crates_are_stale and self._all_crates:
+            self._crates_are_stale = False
+            if motion := self._crate_batch.read_if_changed():
+                for crate, x, y, angle, vx, vy, spin in zip(self._all_crates, *motion, strict=True):
+                    if crate.vx or crate.vy or crate.spin or crate.pose != (x, y, angle):
+                        crate._follow(x, y, angle, vx, vy, spin)
+
+    def crate_ray(
+        self, x: float, y: float, angle: float, length: float, level: int = 0
+    ) -> tuple[float, Crate] | None:
+        """The first crate of `level` on a ray, and how far away it is."""
+        self.read_crates()
+        dx, dy = math.cos(angle), math.sin(angle)
+        nearest = None
+        for crate in self._all_crates:
+            pose = crate.pose
+            if abs((pose[0] - x) * dy - (pose[1] - y) * dx) <= crate.reach and _is_at(crate, level):
+                distance = ray_distance(crate.shape, pose, x, y, dx, dy)
+                if distance is not None and distance < length:
+                    nearest, length = (distance, crate), distance
+        return nearest
+
+    def push(
+        self, target: Crate | Mover, ix: float, iy: float, at: tuple[float, float] | None = None
+    ) -> None:
+        """Applies an impulse (mass times speed) at a point, by default the centre."""
+        ix, iy = (checked(each, "An impulse", -MAX_IMPULSE, MAX_IMPULSE) for each in (ix, iy))
+        if isinstance(target, Crate):
+            self.read_crates()
+            if target.enabled:
+                target._set_velocity(*_pushed(target, target._solid, target.pose[:2], ix, iy, at))
+        elif (index := self._index(target)) is not None:
+            centre = _field(target, "x"), _field(target, "y")
+            target.vx, target.vy, target.spin = _pushed(target, self._links[index].solid, centre, ix, iy, at)
+
+    def blast(self, x: float, y: float, radius: float, impulse: float, level: int = 0) -> None:
+        """Pushes a level's crates and movers away: by `impulse` at the centre, and by nothing at `radius`."""
+        x, y = (checked(each, "A blast's position", -LIMIT, LIMIT) for each in (x, y))
+        radius = checked(radius, "A blast's radius", 0, LIMIT)
+        impulse = checked(impulse, "A blast's impulse", -MAX_IMPULSE, MAX_IMPULSE)
+        self.read_crates()
+        targets: list[tuple[Crate | Mover, Shape, tuple[float, float, float]]]
+        targets = [(crate, crate.shape, crate.pose) for crate in self._all_crates if _is_at(crate, level)]
+        for mover, link in zip(self._movers, self._links, strict=True):
+            if mover.level == level:
+                targets.append((mover, link.shape, (mover.x, mover.y, mover.angle)))
+        for target, shape, pose in targets:
+            dx, dy = pose[0] - x, pose[1] - y
+            distance = math.hypot(dx, dy)
+            if 1e-6 < distance < radius + shape.reach and (gap := point_distance(shape, pose, x, y)) < radius:
+                strength = impulse * (1 - gap / radius)
+                self.push(target, dx / distance * strength, dy / distance * strength)
+
+    def _open(self) -> World:
+        if not self._world:
+            self._world = World()
+            self._walls = Walls(self._world, self.terrain)
+            self._mover_batch = Batch(self._world)
+            self._crate_batch = Batch(self._world)
+        return self._world
+
+    def _index(self, mover: object) -> int | None:
+        return next((index for index, each in enumerate(self._movers) if each is mover), None)
+
+    def _read_movers(self) -> None:
+        movers = self._movers
+        count = len(movers)
+        velocities = [0.0] * (2 * count)
+        velocities[0::2] = [mover.vx for mover in movers]
+        velocities[1::2] = [mover.vy for mover in movers]
+        velocities += [mover.spin for mover in movers]
+        try:  # One call vouches for all the values; only if it fails is each looked at.
+            is_sound = math.hypot(*velocities) <= LIMIT
+            is_unmoved = (
+                [mover.x for mover in movers] == self._x
+                and [mover.y for mover in movers] == self._y
+                and [mover.angle for mover in movers] == self._angle
+            )
+        except (TypeError, ValueError, OverflowError):
+            is_sound = is_unmoved = False
+        if not is_sound:
+            for mover in movers:
+                for name in ("vx", "vy", "spin"):
+                    _field(mover, name)
+        self._mover_batch.write_velocities(velocities)
+        if not is_unmoved:
+            self._teleport()
+        if self.terrain.level_count > 1:
+            for mover, link in zip(movers, self._links, strict=True):
+                if mover.level != link.footing.level:
+                    link.footing.stand(self._level_of(mover))
+                    link.solid.set_filter(link.footing.filter)
+                    mover.z = link.footing.z
+
+    def _teleport(self) -> None:
+        for index, mover in enumerate(self._movers):
+            pose = mover.x, mover.y, mover.angle
+            if not (
+                pose[0] is self._x[index] and pose[1] is self._y[index] and pose[2] is self._angle[index]
+            ):
+                x, y, angle = _field(mover, "x"), _field(mover, "y"), _field(mover, "angle")
+                if (x, y, angle) != (self._x[index], self._y[index], self._angle[index]):
+                    self._links[index].solid.place(x, y, angle)
+                self._x[index], self._y[index], self._angle[index] = x, y, angle
+
+    def _write_movers(self) -> None:
+        xs, ys, angles, vxs, vys, spins = self._mover_batch.read()
+        if not self._all_turn:
+            for index, link in enumerate(self._links):
+                if not link.turns:
+                    angles[index] = self._angle[index]
+        self._x, self._y, self._angle = xs, ys, angles
+        for mover, x, y, angle, vx, vy, spin in zip(
+            self._movers, xs, ys, angles, vxs, vys, spins, strict=True
+        ):
+            mover.x = x
+            mover.y = y
+            mover.angle = angle
+            mover.vx = vx
+            mover.vy = vy
+            mover.spin = spin
+
+    def _follow_ground(self) -> None:
+        terrain = self.terrain
+        ramp_at = terrain.ramp_at
+        for mover, link, x, y in zip(self._movers, self._links, self._x, self._y, strict=True):
+            footing = link.footing
+            if footing.z or footing.ramp or ramp_at(x, y):
+                ramp, is_falling, level = footing.ramp, footing.is_falling, footing.level
+                footing.advance(terrain, x, y, self._drop)
+                mover.z = footing.z
+                mover.level = footing.level
+                if ramp is not footing.ramp or is_falling != footing.is_falling or level != footing.level:
+                    link.solid.set_filter(footing.filter)
+
+    def _drop_crates(self) -> None:
+        self.read_crates()
+        for crate in self._raised_crates:
+            if crate.level and crate.enabled:
+                crate._fall(self.terrain, self._drop)
+
+    def _build_near_walls(self) -> None:
+        self.read_crates()
+        dt = self._dt
+        areas = [
+            (x, y, link.shape.reach + dt * min(math.hypot(mover.vx, mover.vy), MAX_SPEED))
+            for mover, link, x, y in zip(self._movers, self._links, self._x, self._y, strict=True)
+        ]
+        areas += [
+            (crate.pose[0], crate.pose[1], crate.reach + dt * math.hypot(crate.vx, crate.vy))
+            for crate in self._all_crates
+            if crate.moving
+        ]
+        self._walls.cover(areas)
+
+    def _level_of(self, mover: Mover) -> int:
+        return int(checked(mover.level, f"{type(mover).__name__}.level", 0, self.terrain.level_count - 1))
+
+
+def _field(mover: object, name: str) -> float:
+    value = getattr(mover, name)
+    if type(value) is float and -LIMIT <= value <= LIMIT:
+        return value
+    return checked(value, f"{type(mover).__name__}.{name}", -LIMIT, LIMIT)
+
+
+def _is_at(crate: Crate, level: int) -> bool:
+    return crate.level == level and crate.enabled
+
+
+def _pushed(
+    target: object,
+    solid: Solid,
+    centre: tuple[float, float],
+    ix: float,
+    iy: float,
+    at: tuple[float, float] | None,
+) -> tuple[float, float, float]:
+    """The target's vx, vy and spin after an impulse."""
+    x, y = centre if at is None else (checked(each, "An impulse's point", -LIMIT, LIMIT) for each in at)
+    change = solid.response(ix, iy, x - centre[0], y - centre[1])
+    vx, vy, spin = (
+        min(max(_field(target, name) + gain, -MAX_SPEED), MAX_SPEED)
+        for name, gain in zip(("vx", "vy", "spin"), change, strict=True)
+    )
+    return vx, vy, spin

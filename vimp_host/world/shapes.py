@@ -1,0 +1,206 @@
+"""Shapes, which serve as looks and as bodies, and the geometry that queries on them need."""
+
+import math
+from dataclasses import KW_ONLY, dataclass
+from numbers import Real
+from typing import Any
+
+from vimp_host.errors import UserError
+
+Pose = tuple[float, float, float]
+
+MIN_SIZE = 0.01
+MAX_SIZE = 100_000
+
+
+class PhysicsError(UserError):
+    """A shape, a body or a mover holds a value that cannot be simulated."""
+
+
+def checked(value: object, name: str, low: float, high: float) -> float:
+    """`value` as a float, or an error that calls it `name`."""
+    if isinstance(value, (float, Real)) and not (value < low or high < value) and value == value:  # type: ignore[operator]
+        return float(value)
+    shown = "a huge integer" if isinstance(value, int) and value.bit_length() > 128 else repr(value)[:60]
+    raise PhysicsError(f"{name} must be a number from {low:.10g} to {high:.10g}, not {shown}")
+
+
+def _check_number(owner: object, field: str, low: float, high: float) -> None:
+    value = checked(getattr(owner, field), f"{type(owner).__name__}.{field}", low, high)
+    object.__setattr__(owner, field, value)
+
+
+def _check_text(owner: object, field: str, *, optional: bool = False) -> None:
+    value = getattr(owner, field)
+    if not (isinstance(value, str) or (optional and value is None)):
+        raise PhysicsError(f"{type(owner).__name__}.{field} must be a string, not {value!r}")
+
+
+def _check_paint(shape: "Shape") -> None:
+    _check_text(shape, "color")
+    _check_text(shape, "image", optional=True)
+    _check_text(shape, "bar", optional=True)
+
+
+@dataclass(frozen=True)
+class Box:
+    """A rectangle centred on its entity, with `width` along the entity's angle.
+
+    `color` is a CSS colour, "team" or "player". `image` is a file in the game's `assets/img/`.
+    `bar` names a field from 0 to 100 to draw as a bar.
+    """
+
+    width: float
+    height: float
+    color: str = "team"
+    image: str | None = None
+    bar: str | None = None
+
+    def __post_init__(self) -> None:
+        _check_number(self, "width", MIN_SIZE, MAX_SIZE)
+        _check_number(self, "height", MIN_SIZE, MAX_SIZE)
+        _check_paint(self)
+
+    @property
+    def reach(self) -> float:
+        """The distance from the centre to the farthest point."""
+        return math.hypot(self.width, self.height) / 2
+
+    def to_json(self) -> dict[str, Any]:
+        return {"shape": "box", **vars(self)}
+
+
+@dataclass(frozen=True)
+class Circle:
+    """A disc centred on its entity. `color`, `image` and `bar` are as for `Box`."""
+
+    radius: float
+    color: str = "team"
+    image: str | None = None
+    bar: str | None = None
+
+    def __post_init__(self) -> None:
+        _check_number(self, "radius", MIN_SIZE, MAX_SIZE)
+        _check_paint(self)
+
+    @property
+    def reach(self) -> float:
+        """The distance from the centre to the farthest point."""
+        return self.radius
+
+    def to_json(self) -> dict[str, Any]:
+        return {"shape": "circle", **vars(self)}
+
+
+@dataclass(frozen=True)
+class Line:
+    """The look of something with the fields `x`, `y`, `x2` and `y2`, such as a tracer."""
+
+    width: float = 1.0
+    color: str = "white"
+
+    def __post_init__(self) -> None:
+        _check_number(self, "width", MIN_SIZE, MAX_SIZE)
+        _check_text(self, "color")
+
+    def to_json(self) -> dict[str, Any]:
+        return {"shape": "line", **vars(self)}
+
+
+Shape = Box | Circle
+
+
+@dataclass(frozen=True)
+class Body:
+    """Makes an entity solid. Its `shape` defaults to the entity's look.
+
+    `damping` and `spin_damping` are the shares of speed lost a second. `bounce` is the share kept in a hit.
+    """
+
+    shape: Shape | None = None
+    _: KW_ONLY
+    density: float = 1.0
+    damping: float = 0.0
+    spin_damping: float = 0.0
+    bounce: float = 0.0
+    friction: float = 0.0
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.shape, Box | Circle | None):
+            raise PhysicsError(f"Body.shape must be a Box or a Circle, not {self.shape!r}")
+        _check_number(self, "density", 0.0001, 1_000_000)
+        _check_number(self, "damping", 0, 1_000_000)
+        _check_number(self, "spin_damping", 0, 1_000_000)
+        _check_number(self, "bounce", 0, 1)
+        _check_number(self, "friction", 0, 100)
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "shape": self.shape and self.shape.to_json(),
+            "density": self.density,
+            "damping": self.damping,
+            "spinDamping": self.spin_damping,
+            "bounce": self.bounce,
+            "friction": self.friction,
+        }
+
+
+def ray_distance(shape: Shape, pose: Pose, ox: float, oy: float, dx: float, dy: float) -> float | None:
+    """How far a ray goes from (ox, oy) along the unit vector (dx, dy) to meet the shape; 0 from inside."""
+    ox -= pose[0]
+    oy -= pose[1]
+    if isinstance(shape, Circle):
+        closest = -(ox * dx + oy * dy)
+        outside = ox * ox + oy * oy - shape.radius**2
+        if outside <= 0:
+            return 0.0
+        half_chord_squared = closest * closest - outside
+        return closest - math.sqrt(half_chord_squared) if closest > 0 and half_chord_squared >= 0 else None
+
+    cos, sin = math.cos(pose[2]), math.sin(pose[2])
+    enter, leave = 0.0, math.inf
+    for start, direction, half in (
+        (ox * cos + oy * sin, dx * cos + dy * sin, shape.width / 2),
+        (oy * cos - ox * sin, dy * cos - dx * sin, shape.height / 2),
+    ):
+        if direction:
+            half = math.copysign(half, direction)
+            enter = max(enter, (-half - start) / direction)
+            leave = min(leave, (half - start) / direction)
+        elif abs(start) > half:
+            return None
+    return enter if enter <= leave else None
+
+
+def point_distance(shape: Shape, pose: Pose, x: float, y: float) -> float:
+    """The distance from a point to the shape; 0 from inside."""
+    x -= pose[0]
+    y -= pose[1]
+    if isinstance(shape, Circle):
+        return max(0.0, math.hypot(x, y) - shape.radius)
+    cos, sin = math.cos(pose[2]), math.sin(pose[2])
+    return math.hypot(
+        max(0.0, abs(x * cos + y * sin) - shape.width / 2),
+        max(0.0, abs(y * cos - x * sin) - shape.height / 2),
+    )
+
+
+def overlaps(shape_a: Shape, pose_a: Pose, shape_b: Shape, pose_b: Pose, margin: float = 0) -> bool:
+    """Whether two shapes touch, or come within `margin` of it."""
+    dx, dy = pose_b[0] - pose_a[0], pose_b[1] - pose_a[1]
+    if math.hypot(dx, dy) > shape_a.reach + shape_b.reach + margin:
+        return False
+    if isinstance(shape_a, Circle):
+        return point_distance(shape_b, pose_b, pose_a[0], pose_a[1]) <= shape_a.radius + margin
+    if isinstance(shape_b, Circle):
+        return point_distance(shape_a, pose_a, pose_b[0], pose_b[1]) <= shape_b.radius + margin
+    # Two boxes are apart exactly when the direction of one of their sides separates them.
+    return all(
+        abs(dx * math.cos(axis) + dy * math.sin(axis))
+        <= _extent(shape_a, axis - pose_a[2]) + _extent(shape_b, axis - pose_b[2]) + margin
+        for axis in (pose_a[2], pose_a[2] + math.pi / 2, pose_b[2], pose_b[2] + math.pi / 2)
+    )
+
+
+def _extent(box: Box, direction: float) -> float:
+    return (box.width * abs(math.cos(direction)) + box.height * abs(math.sin(direction))) / 2
