@@ -1,0 +1,232 @@
+// Reads snapshot frames, in format 5 and in the compact format. docs/frames.md has the bytes.
+
+import { DELTA_FORMAT_VERSION, FrameFlag, SNAPSHOT_FORMAT_VERSION } from './codes.js';
+
+/**
+ * @typedef {{name: string, ty: string, interp?: string, role?: string}} Field
+ * @typedef {{id: number, kind: string, class: string, fields?: Field[], optionalFrom?: number}} BlockSchema
+ * @typedef {BlockSchema & {key: string, fields: Field[], hasDeltas: boolean}} Block
+ * @typedef {{gameId: number, inputSeq: number, state: number[], centering: boolean}} PlayerBlock
+ * @typedef {0 | [x: number, y: number, reset?: true | null, shake?: string]} Camera
+ * @typedef {Record<string, number[] | null>} Rows
+ * @typedef {object} DecodedFrame NaN and the infinities, which this host never sends, read as null.
+ * @property {number} port
+ * @property {number} seq
+ * @property {number} serverTime
+ * @property {Camera} camera
+ * @property {PlayerBlock | null} player
+ * @property {Record<string, any>} snapshot By key: `Rows`, or a list of rows for a `list16` block.
+ */
+
+export class FrameError extends Error {
+  /** @param {'wrongVersion' | 'truncated' | 'badDelta'} reason */
+  constructor(reason) {
+    super(`cannot read the frame: ${reason}`);
+    this.reason = reason;
+  }
+}
+
+class Cursor {
+  /** @param {ArrayBuffer} buffer */
+  constructor(buffer) {
+    this.view = new DataView(buffer);
+    this.at = 0;
+  }
+
+  get done() {
+    return this.at >= this.view.byteLength;
+  }
+
+  /** Moves on, and gives the offset that it left. @param {number} size */
+  take(size) {
+    this.at += size;
+    if (this.at > this.view.byteLength) throw new FrameError('truncated');
+    return this.at - size;
+  }
+
+  u8() {
+    return this.view.getUint8(this.take(1));
+  }
+
+  u16() {
+    return this.view.getUint16(this.take(2));
+  }
+
+  u32() {
+    return this.view.getUint32(this.take(4));
+  }
+
+  f32() {
+    return this.view.getFloat32(this.take(4));
+  }
+
+  f64() {
+    return this.view.getFloat64(this.take(8));
+  }
+
+  /** A set of numbers below `limit`, seven a byte. @param {number} limit */
+  bits(limit) {
+    const members = [];
+    for (let first = 0; ; first += 7) {
+      const byte = this.u8();
+      for (let bit = 0; bit < 7; bit++) if (byte & (1 << bit)) members.push(first + bit);
+      if (first >= limit || members[members.length - 1] >= limit) throw new FrameError('badDelta');
+      if (byte < 128) return members;
+    }
+  }
+
+  /** A signed number of one or two bytes. */
+  step() {
+    const byte = this.u8();
+    return byte < 192 ? byte - 96 : (byte - 192) * 256 + this.u8() - 8192;
+  }
+}
+
+/** @param {number} value @returns {any} */
+const finite = (value) => (Number.isFinite(value) ? value : null);
+
+/** @param {number} value */
+const isNegative = (value) => value < 0 || Object.is(value, -0);
+
+/** @param {number} value */
+const hundredths = (value) => Math.floor(Math.abs(value) * 100 + 0.5);
+
+/** To two decimals, ties away from zero. @param {number} value */
+const round2 = (value) => finite(((isNegative(value) ? -1 : 1) * hundredths(value)) / 100);
+
+/** Moves along the line ... -0.01, -0, 0, 0.01 ... @param {number} value @param {number} steps */
+function advance(value, steps) {
+  const place = (isNegative(value) ? -1 - hundredths(value) : hundredths(value)) + steps;
+  return place < 0 ? -((-1 - place) / 100) : place / 100;
+}
+
+/** @param {Block} block @param {number} id */
+function rowName({ kind }, id) {
+  return kind === 'indexedNoNull8' ? `d${id}` : id.toString(kind === 'indexed32' ? 36 : 10);
+}
+
+/** @param {Cursor} cursor @param {Block} block */
+function readRow(cursor, { fields, optionalFrom }) {
+  const sent = optionalFrom && cursor.u8() !== 1 ? optionalFrom : fields.length;
+  return fields.map(({ ty }, index) => {
+    if (index >= sent) return 0;
+    return ty === 'f32' ? round2(cursor.f32()) : cursor[/** @type {'u8' | 'u16' | 'u32'} */ (ty)]();
+  });
+}
+
+/** @param {Cursor} cursor @param {Block} block */
+function readIndexed(cursor, block) {
+  const wide = block.kind === 'indexed32';
+  /** @type {Rows} */
+  const rows = {};
+  for (let left = wide ? cursor.u16() : cursor.u8(); left > 0; left--) {
+    const name = rowName(block, wide ? cursor.u32() : cursor.u8());
+    rows[name] = block.kind === 'indexedNoNull8' || cursor.u8() ? readRow(cursor, block) : null;
+  }
+  return rows;
+}
+
+/** @param {Cursor} cursor @param {Block} block */
+function readBlock(cursor, block) {
+  if (block.kind !== 'list16') return readIndexed(cursor, block);
+  return Array.from({ length: cursor.u16() }, () => readRow(cursor, block));
+}
+
+/** @param {Cursor} cursor @param {Block} block @param {Rows} rows The last frame's, changed in place. */
+function readDelta(cursor, block, rows) {
+  for (const id of cursor.bits(256)) delete rows[rowName(block, id)];
+  for (const id of cursor.bits(256)) {
+    const row = rows[rowName(block, id)];
+    if (!row) throw new FrameError('badDelta');
+    for (const index of cursor.bits(row.length)) {
+      const steps = cursor.step();
+      if (row[index] === null) throw new FrameError('badDelta');
+      row[index] = block.fields[index].ty === 'f32' ? advance(row[index], steps) : row[index] + steps;
+    }
+  }
+  return Object.assign(rows, readIndexed(cursor, block));
+}
+
+/** @param {Cursor} cursor @param {number} flags @returns {Camera} */
+function readCamera(cursor, flags) {
+  if (!(flags & FrameFlag.CAMERA)) return 0;
+  const x = round2(cursor.f32());
+  const y = round2(cursor.f32());
+  const reset = flags & FrameFlag.RESET ? true : null;
+  if (!(flags & FrameFlag.SHAKE)) return reset ? [x, y, reset] : [x, y];
+  const length = cursor.u8();
+  const text = new Uint8Array(cursor.view.buffer, cursor.take(length), length);
+  return [x, y, reset, new TextDecoder().decode(text)];
+}
+
+/** @param {Cursor} cursor @returns {PlayerBlock} */
+function readPlayer(cursor) {
+  return {
+    gameId: cursor.u8(),
+    inputSeq: cursor.u32(),
+    state: Array.from({ length: 8 }, () => finite(cursor.f32())),
+    centering: cursor.u8() === 1,
+  };
+}
+
+/** A copy without the removals. @param {Rows} rows */
+function liveRows(rows) {
+  /** @type {Rows} */
+  const copy = {};
+  for (const [name, row] of Object.entries(rows)) if (row) copy[name] = row.slice();
+  return copy;
+}
+
+/** One a connection. It must be given every frame, in order: a compact frame builds on the one before. */
+export class FrameReader {
+  /** @type {Map<number, Block>} */
+  #blocks = new Map();
+
+  /** @type {{seq: number, tables: Map<Block, Rows>} | null} */
+  #last = null;
+
+  /** @param {Record<string, BlockSchema>} snapshotSchema The `snapshot` table of port 0. */
+  constructor(snapshotSchema) {
+    for (const [key, block] of Object.entries(snapshotSchema)) {
+      const hasDeltas = block.class === 'hot' && ['indexed8', 'indexedNoNull8'].includes(block.kind);
+      this.#blocks.set(block.id, { ...block, key, fields: block.fields ?? [], hasDeltas });
+    }
+  }
+
+  /**
+   * @param {ArrayBuffer} buffer
+   * @returns {DecodedFrame}
+   * @throws {FrameError}
+   */
+  read(buffer) {
+    const last = this.#last;
+    this.#last = null;
+    const cursor = new Cursor(buffer);
+    const port = cursor.u8();
+    const version = cursor.u8();
+    const isDelta = version === DELTA_FORMAT_VERSION;
+    if (!isDelta && version !== SNAPSHOT_FORMAT_VERSION) throw new FrameError('wrongVersion');
+    const seq = cursor.u32();
+    const serverTime = finite(cursor.f64());
+    const flags = cursor.u8();
+    const camera = readCamera(cursor, flags);
+    const player = flags & FrameFlag.PLAYER ? readPlayer(cursor) : null;
+    if (isDelta && (!last || (last.seq + 1) >>> 0 !== seq)) throw new FrameError('badDelta');
+
+    /** @type {Record<string, any>} */
+    const snapshot = {};
+    const tables = new Map();
+    while (!cursor.done) {
+      const block = this.#blocks.get(cursor.u8());
+      // Nothing says how long an unknown block is, so the rest cannot be read.
+      if (!block) break;
+      snapshot[block.key] =
+        isDelta && block.hasDeltas
+          ? readDelta(cursor, block, last?.tables.get(block) ?? {})
+          : readBlock(cursor, block);
+      if (block.hasDeltas) tables.set(block, liveRows(snapshot[block.key]));
+    }
+    this.#last = { seq, tables };
+    return { port, seq, serverTime, camera, player, snapshot };
+  }
+}

@@ -1,0 +1,77 @@
+"""Packs a room's state into a frame, once for all of its clients."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from vimp_host.wire.codes import SNAPSHOT_FORMAT_VERSION
+from vimp_host.wire.decode import BodyReader
+from vimp_host.wire.header import View, pack_header
+from vimp_host.wire.rows import OnClamp, PackError, RowPacker
+from vimp_host.wire.schema import Block, Schema
+
+__all__ = ["Frame", "PackError", "Packer", "View"]
+
+Blocks = Sequence[tuple[str, Sequence[Any]]]
+
+
+class Section(NamedTuple):
+    """One block of one frame."""
+
+    block: Block
+    rows: list[bytes]
+
+    def encode(self) -> bytes:
+        return self.block.id.to_bytes() + self.block.count.pack(len(self.rows)) + b"".join(self.rows)
+
+
+class Frame:
+    def __init__(
+        self, seq: int, server_time: float, sections: list[Section], previous: "Frame | None"
+    ) -> None:
+        self.seq = seq & 0xFFFFFFFF
+        self.server_time = server_time
+        self._sections = sections
+
+    @cached_property
+    def body(self) -> bytes:
+        """Every block, in format 5."""
+        return b"".join([section.encode() for section in self._sections])
+
+    @cached_property
+    def events(self) -> bytes:
+        """The part of the body that no later frame repeats: event blocks and removals."""
+        kept = []
+        for block, rows in self._sections:
+            if block.hot and block.layout.id:
+                mark = 1 if block.layout.id == "B" else 4
+                rows = [row for row in rows if block.layout.nullable and not row[mark]]
+            if rows:
+                kept.append(Section(block, rows).encode())
+        return b"".join(kept)
+
+    def encode(self, view: View) -> bytes:
+        """The whole frame for one client, in format 5."""
+        return pack_header(SNAPSHOT_FORMAT_VERSION, self.seq, self.server_time, view) + self.body
+
+
+class Packer:
+    """Without `on_clamp(key, field)`, a number that its field cannot hold is an error."""
+
+    def __init__(self, schema: Schema, on_clamp: OnClamp | None = None) -> None:
+        self._packers = {key: RowPacker(block, on_clamp) for key, block in schema.blocks.items()}
+        self._reader = BodyReader(schema)
+
+    def pack(self, seq: int, server_time: float, blocks: Blocks, previous: Frame | None = None) -> Frame:
+        """`blocks` pairs a key with its rows: `(id, values or None)`, or bare values in a `list16`."""
+        sections = []
+        for key, rows in blocks:
+            packer = self._packers.get(key)
+            if packer is None:
+                raise PackError(f"'{key}' is not a snapshot key; the keys are {', '.join(self._packers)}")
+            sections.append(Section(packer.block, packer.pack(rows)))
+        return Frame(seq, server_time, sections, previous)
+
+    def snapshot(self, blocks: Blocks) -> dict[str, Any]:
+        """The JSON form of `blocks`: what a client would decode from a frame of them."""
+        return self._reader.read(self.pack(0, 0, blocks).body, 0)
