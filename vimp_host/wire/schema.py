@@ -16,6 +16,11 @@ RANGES = {"f32": (-F32_MAX, F32_MAX), "u8": (0, 0xFF), "u16": (0, 0xFFFF), "u32"
 class SchemaError(UserError):
     """A `snapshot` table that cannot describe a frame."""
 
+    def __init__(self, path: str, problem: str) -> None:
+        super().__init__(f"{path} {problem}")
+        self.path = path
+        self.problem = problem
+
 
 class Layout(NamedTuple):
     """How a kind of block is laid out, in `struct` formats."""
@@ -84,7 +89,9 @@ class Schema:
         for key, entry in _table(registry, "snapshot").items():
             block = _block(key, entry)
             if other := by_id.get(block.id):
-                raise SchemaError(f"snapshot.{key}.id is {block.id}, which snapshot.{other.key} already uses")
+                raise SchemaError(
+                    f"snapshot.{key}.id", f"is {block.id}, which snapshot.{other.key} already uses"
+                )
             by_id[block.id] = block
         return cls({block.key: block for block in by_id.values()})
 
@@ -94,7 +101,7 @@ def _block(key: str, entry: object) -> Block:
     table = _table(entry, path, ("id", "kind", "class", "fields", "optionalFrom"))
     listed = table.get("fields", [])
     if not isinstance(listed, list | tuple):
-        raise SchemaError(f"{path}.fields must be a list, not {listed!r}")
+        raise SchemaError(f"{path}.fields", f"must be a list, not {listed!r}")
     fields = tuple(_field(field, f"{path}.fields[{index}]") for index, field in enumerate(listed))
     optional_from = table.get("optionalFrom")
     if optional_from is not None:
@@ -113,7 +120,7 @@ def _field(entry: object, path: str) -> Field:
     table = _table(entry, path, Field._fields)
     name = table.get("name")
     if not isinstance(name, str):
-        raise SchemaError(f"{path}.name must be text, not {name!r}")
+        raise SchemaError(f"{path}.name", f"must be text, not {name!r}")
     return Field(
         name, _choice(table.get("ty"), f"{path}.ty", FORMATS), table.get("interp"), table.get("role")
     )
@@ -121,20 +128,20 @@ def _field(entry: object, path: str) -> Field:
 
 def _table(value: object, path: str, keys: Collection[str] = ()) -> Mapping[str, Any]:
     if not isinstance(value, Mapping):
-        raise SchemaError(f"{path} must be a table, not {value!r}")
+        raise SchemaError(path, f"must be a table, not {value!r}")
     for key in value:
         if keys and key not in keys:
-            raise SchemaError(f"{path}.{key} is not a known key; the keys are {', '.join(keys)}")
+            raise SchemaError(f"{path}.{key}", f"is not a known key; the keys are {', '.join(keys)}")
     return value
 
 
 def _choice(value: object, path: str, choices: Collection[str]) -> str:
     if not isinstance(value, str) or value not in choices:
-        raise SchemaError(f"{path} must be one of {', '.join(choices)}, not {value!r}")
+        raise SchemaError(path, f"must be one of {', '.join(choices)}, not {value!r}")
     return value
 
 
 def _whole(value: object, path: str, low: int, high: int) -> int:
     if type(value) is not int or not low <= value <= high:
-        raise SchemaError(f"{path} must be a whole number from {low} to {high}, not {value!r}")
+        raise SchemaError(path, f"must be a whole number from {low} to {high}, not {value!r}")
     return value

@@ -1,0 +1,1 @@
+"""Typed configuration: reading it, merging its layers, and saying what is wrong with it."""

@@ -1,0 +1,86 @@
+"""Reads the text files that users write, however their editor saved them."""
+
+import codecs
+import json
+import tomllib
+from importlib import resources
+from pathlib import Path
+from typing import Any
+
+from vimp_host.errors import UserError
+
+MAX_TABLE_BYTES = 8 * 1024 * 1024
+
+# UTF-32 comes first: its little-endian mark starts with UTF-16's.
+_MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+}
+
+
+class ConfigError(UserError):
+    """A setting, or a file of them, that cannot be used."""
+
+
+def read_text(path: str | Path, limit: int) -> str:
+    """The text of a Unicode file of at most `limit` bytes, with every line ending in a line feed."""
+    try:
+        with Path(path).open("rb") as file:
+            data = file.read(limit + 1)
+    except (OSError, ValueError) as error:
+        raise ConfigError(f"cannot read {path}: {getattr(error, 'strerror', None) or error}") from None
+    if len(data) > limit:
+        raise ConfigError(f"{path} is larger than the limit of {limit:,} bytes")
+    encoding = _encoding(data)
+    try:
+        text = data.decode(encoding)
+    except UnicodeDecodeError as error:
+        line = data[: error.start].count(b"\n") + 1
+        raise ConfigError(f"{path}: line {line} is not {encoding.upper()} text; save it as UTF-8") from None
+    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _encoding(data: bytes) -> str:
+    for mark, encoding in _MARKS.items():
+        if data.startswith(mark):
+            return encoding
+    # These files start with an ASCII character, so a zero byte beside it means UTF-16 with no mark.
+    return {0: "utf-16-be", 1: "utf-16-le"}.get(data.find(0, 0, 2), "utf-8")
+
+
+def read_table(path: str | Path) -> dict[str, Any]:
+    """A TOML or JSON file. If its name does not say which, its first character does."""
+    text = read_text(path, MAX_TABLE_BYTES)
+    suffix = Path(path).suffix.lower()
+    is_json = suffix == ".json" or (suffix != ".toml" and text.lstrip().startswith("{"))
+    try:
+        table = parse_json(text) if is_json else tomllib.loads(text)
+    except ValueError as error:
+        raise ConfigError(f"{path} is not valid {'JSON' if is_json else 'TOML'}: {error}") from None
+    except RecursionError:
+        raise ConfigError(f"{path} is nested too deeply") from None
+    if not isinstance(table, dict):
+        raise ConfigError(f"{path} must hold one JSON object, in braces")
+    return table
+
+
+def parse_json(text: str) -> Any:
+    """Like TOML, refuses a repeated key, where `json` alone would drop the first value in silence."""
+    return json.loads(text, object_pairs_hook=_without_repeats)
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    table: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in table:
+            raise ValueError(f"the key '{key}' appears twice in one object")
+        table[key] = value
+    return table
+
+
+def bundled_table(name: str) -> dict[str, Any]:
+    """A fresh copy of one of the JSON files in `config/`."""
+    table: dict[str, Any] = json.loads((resources.files("vimp_host.config") / name).read_bytes())
+    return table

@@ -1,0 +1,247 @@
+"""A room's configuration. The defaults are in `config/host.json`; times are in milliseconds."""
+
+from collections.abc import Mapping, Sequence
+from math import floor
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
+
+from vimp_host.settings.files import bundled_table
+from vimp_host.settings.layers import Layer, Table, refusal, resolve
+from vimp_host.settings.problems import nearest
+from vimp_host.wire.schema import Schema, SchemaError
+
+
+def _whole(value: object) -> object:
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
+def _none_if_false(value: object) -> object:
+    return None if value is False else value
+
+
+def _map_entry(value: object) -> object:
+    if not isinstance(value, dict | str):
+        raise ValueError(f"must be a map, the path of a map file, or false to leave it out, not {value!r}")
+    return value
+
+
+Whole = Annotated[int, BeforeValidator(_whole)]
+Number = Annotated[float, AfterValidator(_whole)]
+# A browser's timers hold no more than 2^31 - 1 ms.
+Pause = Annotated[Whole, Field(ge=0, le=2**31 - 1)]
+Period = Annotated[Whole, Field(ge=1, le=2**31 - 1)]
+# A game id is one byte, and a block counts its rows in one.
+Players = Annotated[Whole, Field(ge=1, le=255)]
+Count = Annotated[Whole, Field(ge=1)]
+Name = Annotated[str, Field(min_length=1)]
+Free = dict[str, Any]
+# TOML has no null, so false switches a thing off too.
+Switchable = BeforeValidator(_none_if_false)
+
+
+class Timers(Table):
+    time_step: Annotated[float, Field(ge=1, le=1000)]
+    network_send_rate: Annotated[Whole, Field(ge=1, le=1000)]
+    round_time: Period
+    map_time: Period
+    room_time_min: Period
+    room_time_max: Period
+    vote_time: Period
+    time_blocked_vote: Pause
+    team_change_grace_period: Pause
+    round_restart_delay: Pause
+    map_change_delay: Pause
+    rtt_ping_interval: Period
+    idle_check_interval: Period
+    resume_grace: Pause
+    results_time: Pause
+
+
+class Rtt(Table):
+    max_missed_pings: Count
+    max_latency: Period
+
+
+class IdleKickTimeout(Table):
+    player: Annotated[Period | None, Switchable]
+    spectator: Annotated[Period | None, Switchable]
+
+
+class ChatFlood(Table):
+    burst: Annotated[Count | None, Switchable]
+    interval: Period
+
+
+class SpectatorKeys(Table):
+    next_player: Name
+    prev_player: Name
+
+
+class RoomDefaults(Table):
+    max_players: Players
+
+
+class PlayerKey(Table):
+    key: Count
+    type: Annotated[Whole, Field(ge=0, le=1)] = 0
+
+
+class PanelField(Table):
+    key: Name
+    value: Number = 0
+
+
+class Panel(Table):
+    fields: dict[str, PanelField]
+    active_key: Annotated[Name | None, Switchable]
+
+
+class StatColumn(Table):
+    key: Annotated[Whole, Field(ge=0, le=255)]
+    body_method: Literal["=", "+"] = "="
+    body_value: Any = None
+    head_method: Literal["=", "+", "#"] | None = None
+    head_value: Any = None
+    head_sync: bool = False
+
+
+class PlayerState(Table):
+    default_state: Any
+
+
+class Scripted(Table):
+    name_prefix: Name
+    default_model: str | None
+    count: Annotated[Whole, Field(ge=0, le=255)]
+    think_interval: Period
+
+
+class GameConfig(Table):
+    is_dev_mode: bool
+    max_players: Players
+    chat_max_length: Annotated[Whole, Field(ge=1, le=10_000)]
+    chat_flood: ChatFlood
+    max_rewind: Annotated[Whole, Field(ge=0, le=5000)]
+    timers: Timers
+    rtt: Rtt
+    idle_kick_timeout: IdleKickTimeout
+    spectator_keys: SpectatorKeys
+    teams: dict[str, Annotated[Whole, Field(ge=0, le=255)]]
+    spectator_team: Name
+    room_defaults: RoomDefaults
+    room_form: list[Any]
+    parts: Free
+    core_params: Free
+    player_keys: dict[str, PlayerKey]
+    snapshot: Free
+    panel: Panel
+    stat: dict[str, StatColumn]
+    stat_mode: Literal["room", "leaderboard"]
+    sound_cues: dict[str, Annotated[str | None, Switchable]]
+    initial_vote: Annotated[Name | None, Switchable]
+    maps: dict[str, Annotated[Any, AfterValidator(_map_entry)]]
+    current_map: str | None
+    map_scale: Annotated[Number, Field(gt=0)]
+    map_set_id: str | None
+    maps_in_vote: Count
+    map_fall_time: Annotated[float, Field(gt=0)]
+    player_state: PlayerState
+    scripted: Scripted
+
+    @model_validator(mode="before")
+    @classmethod
+    def _rooms_hold_max_players_unless_told(cls, values: Any) -> Any:
+        if isinstance(values, dict) and values.get("roomDefaults") == {}:
+            return {**values, "roomDefaults": {"maxPlayers": values.get("maxPlayers")}}
+        return values
+
+    @field_validator("maps", mode="before")
+    @classmethod
+    def _drop_maps_switched_off(cls, maps: object) -> object:
+        if isinstance(maps, dict):
+            return {name: entry for name, entry in maps.items() if _none_if_false(entry) is not None}
+        return maps
+
+    def dump(self) -> dict[str, Any]:
+        """As JSON data with camelCase keys, which `game_config` reads back to an equal value."""
+        return self.model_dump(by_alias=True, exclude_unset=True)
+
+
+class RoomSettings(Table):
+    """What the creator of a room may choose. Numbers are clamped, not refused."""
+
+    max_players: float | None = None
+    map: str | None = None
+    maps: Free | None = None
+    round_time: float | None = None
+    map_time: float | None = None
+    friendly_fire: bool | None = None
+    is_dev_mode: bool | None = None
+
+
+def host_defaults() -> Layer:
+    return Layer("host defaults", bundled_table("host.json"))
+
+
+def game_config(layers: Sequence[Layer], room: Mapping[str, Any] | None = None) -> GameConfig:
+    """The host defaults, then `layers` in order, then the room's settings with their clamps."""
+    layers = [host_defaults(), *layers]
+    config = resolve(GameConfig, layers)
+    _check(config, layers)
+    return _with_room(config, [Layer("room settings", room or {})])
+
+
+def _check(config: GameConfig, layers: Sequence[Layer]) -> None:
+    """The rules that span more than one key."""
+    low, high = config.timers.room_time_min, config.timers.room_time_max
+    if low > high:
+        key = "roomTimeMax" if low == layers[0].values["timers"]["roomTimeMin"] else "roomTimeMin"
+        raise refusal(layers, ["timers", key], f"leaves no range: the minimum is {low}, the maximum {high}")
+    owners: dict[int, str] = {}
+    for team, team_id in config.teams.items():
+        if owners.setdefault(team_id, team) != team:
+            raise refusal(layers, ["teams", team], f"has the id {team_id}, as teams.{owners[team_id]} does")
+    if not isinstance(config.parts.get("friendlyFire"), bool):
+        raise refusal(layers, ["parts", "friendlyFire"], "must be true or false")
+    # A first map that a later layer left out is no mistake: the next one takes its place.
+    named = any(config.current_map in layer.values["maps"] for layer in layers if _has_maps(layer))
+    if config.current_map is not None and config.maps and not named:
+        raise refusal(layers, ["currentMap"], _no_such_map(config.current_map, config.maps))
+    try:
+        Schema.parse(config.snapshot)
+    except SchemaError as error:
+        raise refusal(layers, error.path.split("."), error.problem) from None
+
+
+def _has_maps(layer: Layer) -> bool:
+    return isinstance(layer.values.get("maps"), Mapping)
+
+
+def _no_such_map(name: str, maps: Free) -> str:
+    hint = f"the nearest is '{nearest(name, maps)}'" if maps else "the game has no maps"
+    return f"is '{name}', which is not a map; {hint}"
+
+
+def _with_room(config: GameConfig, layers: Sequence[Layer]) -> GameConfig:
+    room = resolve(RoomSettings, layers)
+    values = config.dump()
+    players = config.max_players if room.max_players is None else floor(room.max_players)
+    values["maxPlayers"] = max(1, min(players, config.room_defaults.max_players))
+    for key, time in ("roundTime", room.round_time), ("mapTime", room.map_time):
+        if time is not None:
+            values["timers"][key] = max(
+                config.timers.room_time_min, min(floor(time), config.timers.room_time_max)
+            )
+    if room.friendly_fire is not None:
+        values["parts"]["friendlyFire"] = room.friendly_fire
+    if room.is_dev_mode is not None:
+        values["isDevMode"] = room.is_dev_mode
+    maps = values["maps"] = room.maps or config.maps
+    if room.map is not None:
+        if room.map not in maps:
+            raise refusal(layers, ["map"], _no_such_map(room.map, maps))
+        values["currentMap"] = room.map
+    elif maps and config.current_map not in maps:
+        values["currentMap"] = next(iter(maps))
+    return resolve(GameConfig, [Layer(layers[0].source, values)])
