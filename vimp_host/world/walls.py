@@ -1,77 +1,79 @@
-"""Puts a map's walls and ramp guards into a physics world."""
+"""A level's solid cells as merged rectangles, and rays through them."""
 
-from collections.abc import Iterable, Iterator
+import math
+from collections.abc import Sequence
 
-from vimp_host.world.box2d import Filter, Solid, World
-from vimp_host.world.climbing import guard_filter, wall_filter
-from vimp_host.world.terrain import Rect, Terrain
+import numpy as np
 
-# A map with more walls than this gets them chunk by chunk, as bodies come near.
-BUILT_AT_ONCE = 400
-CHUNK_TILES = 4
-MAX_CHUNKS = 4096
+from vimp_host.world.grids import Rect
+from vimp_host.world.levels import Level
 
-Wall = tuple[Rect, Filter]
-Chunk = tuple[int, int]
+# What a cell holds, as bits. A ring of `OUTSIDE` cells surrounds each level and stops rays.
+WALL, FLOOR, OUTSIDE = 1, 2, 4
+
+
+def cell_bits(level: Level) -> bytes:
+    cells = level.walls.astype(np.uint8) * WALL | level.floor.astype(np.uint8) * FLOOR
+    return np.pad(cells, 1, constant_values=OUTSIDE).tobytes()
 
 
 class Walls:
-    def __init__(self, world: World, terrain: Terrain) -> None:
-        self._world = world
-        self._terrain = terrain
-        self._solids: dict[Wall, Solid] = {}
-        self._chunks: dict[Chunk, list[Wall]] = {}
-        self._chunk_size = CHUNK_TILES * terrain.step
-        self._limit = MAX_CHUNKS
-        self.is_complete = sum(map(len, terrain.walls)) + 3 * len(terrain.ramps) <= BUILT_AT_ONCE
-        if self.is_complete:
-            for level, rects in enumerate(terrain.walls):
-                self._build((rect, wall_filter(level)) for rect in rects)
-            self._build((rect, guard_filter(ramp)) for ramp in terrain.ramps for rect in ramp.guards)
+    """The walls of one level, in world units."""
 
-    def __len__(self) -> int:
-        return len(self._solids)
+    def __init__(self, level: Level, merged: Sequence[tuple[int, int, int, int]], step: float) -> None:
+        self._rows, self._columns = level.walls.shape
+        self._step, self._width, self._height = step, self._columns * step, self._rows * step
+        self.cells = cell_bits(level)
+        # Rectangles share these floats, which halves their memory.
+        units = [count * step for count in range(max(level.walls.shape) + 1)]
+        self.rects = tuple(Rect(units[x], units[y], units[w], units[h]) for x, y, w, h in merged)
+        self._numbers = np.zeros(level.walls.shape, np.min_scalar_type(len(merged)))
+        for number, (x, y, w, h) in enumerate(merged, 1):
+            self._numbers[y : y + h, x : x + w] = number
 
-    def cover(self, areas: list[tuple[float, float, float]]) -> None:
-        """Builds what is missing within each (x, y, reach)."""
-        for chunk in self._touched(areas):
-            if chunk not in self._chunks:
-                self._chunks[chunk] = list(self._walls_of(chunk))
-                self._build(self._chunks[chunk])
-        if len(self._chunks) > self._limit:
-            self._keep_only(areas)
+    def within(self, left: float, top: float, right: float, bottom: float) -> list[Rect]:
+        if not (right >= 0 and bottom >= 0 and left <= self._width and top <= self._height):
+            return []
+        numbers = self._numbers[self._span(top, bottom, self._height), self._span(left, right, self._width)]
+        return [self.rects[number - 1] for number in np.unique(numbers).tolist() if number]
 
-    def _keep_only(self, areas: list[tuple[float, float, float]]) -> None:
-        self._chunks = {chunk: self._chunks[chunk] for chunk in self._touched(areas)}
-        self._limit = len(self._chunks) + MAX_CHUNKS
-        needed = {wall for walls in self._chunks.values() for wall in walls}
-        for wall in [wall for wall in self._solids if wall not in needed]:
-            self._solids.pop(wall).remove()
+    def ray(self, x: float, y: float, angle: float, length: float) -> float:
+        dx, dy, step = math.cos(angle), math.sin(angle), self._step
+        if 0 <= x < self._width and 0 <= y < self._height:
+            distance, column, row = 0.0, int(x / step), int(y / step)
+        elif (distance := self._entry_distance(x, y, dx, dy)) < length:
+            column = min(max(int((x + dx * distance) / step), 0), self._columns - 1)
+            row = min(max(int((y + dy * distance) / step), 0), self._rows - 1)
+        else:
+            return length
+        next_x, gap_x = (((column + (dx > 0)) * step - x) / dx, step / abs(dx)) if dx else (math.inf, 0.0)
+        next_y, gap_y = (((row + (dy > 0)) * step - y) / dy, step / abs(dy)) if dy else (math.inf, 0.0)
+        cells, stride, stops = self.cells, self._columns + 2, WALL | OUTSIDE
+        index = (row + 1) * stride + column + 1
+        move_x, move_y = 1 if dx > 0 else -1, stride if dy > 0 else -stride
+        while not cells[index] & stops:
+            if next_x < next_y:
+                distance = next_x
+                next_x += gap_x
+                index += move_x
+            else:
+                distance = next_y
+                next_y += gap_y
+                index += move_y
+            if distance >= length:
+                return length
+        return max(0.0, distance) if cells[index] & WALL else length
 
-    def _touched(self, areas: list[tuple[float, float, float]]) -> Iterator[Chunk]:
-        size, terrain = self._chunk_size, self._terrain
-        last_column, last_row = (terrain.columns - 1) // CHUNK_TILES, (terrain.rows - 1) // CHUNK_TILES
-        for x, y, reach in areas:
-            reach += terrain.step  # Another body may shove this one farther than its own speed says.
-            columns = range(max(0, int((x - reach) / size)), min(last_column, int((x + reach) / size)) + 1)
-            for row in range(max(0, int((y - reach) / size)), min(last_row, int((y + reach) / size)) + 1):
-                for column in columns:
-                    yield column, row
+    def _span(self, low: float, high: float, size: float) -> slice:
+        return slice(max(0, math.ceil(max(low, 0) / self._step) - 1), int(min(high, size) / self._step) + 1)
 
-    def _walls_of(self, chunk: Chunk) -> Iterator[Wall]:
-        terrain, step = self._terrain, self._terrain.step
-        xs, ys = (
-            [(index * CHUNK_TILES + tile + 0.5) * step for tile in range(CHUNK_TILES)] for index in chunk
-        )
-        for level in range(terrain.level_count):
-            filter = wall_filter(level)
-            yield from ((rect, filter) for rect in terrain.walls_in(xs[0], ys[0], xs[-1], ys[-1], level))
-        if terrain.ramps:
-            for ramp in dict.fromkeys(terrain.ramp_at(x, y) for y in ys for x in xs):
-                if ramp:
-                    yield from ((rect, guard_filter(ramp)) for rect in ramp.guards)
-
-    def _build(self, walls: Iterable[Wall]) -> None:
-        for wall in walls:
-            if wall not in self._solids:
-                self._solids[wall] = self._world.add_wall(*wall[0], wall[1])
+    def _entry_distance(self, x: float, y: float, dx: float, dy: float) -> float:
+        """How far a ray from outside goes before it enters the grid."""
+        enters, leaves = 0.0, math.inf
+        for origin, direction, size in ((x, dx, self._width), (y, dy, self._height)):
+            if direction:
+                near, far = sorted((-origin / direction, (size - origin) / direction))
+                enters, leaves = max(enters, near), min(leaves, far)
+            elif not 0 <= origin < size:
+                return math.inf
+        return enters if enters < leaves else math.inf

@@ -1,0 +1,1 @@
+"""Maps, levels, physics and navigation."""

@@ -1,0 +1,60 @@
+"""Decides which files a map may have served as its images."""
+
+import re
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from vimp_host.world.limits import MAX_FILE_BYTES
+
+IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".bmp")
+# SVG is left out, because it can carry scripts.
+_SIGNATURE = re.compile(rb"\x89PNG\r\n\x1a\n|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|BM....\0\0\0\0", re.DOTALL)
+
+
+def image_problem(path: Path) -> str | None:
+    """Why a file cannot be used as an image, if it cannot. Both its name and its content must be an image's."""
+    try:
+        if not path.is_file():
+            return "was not found"
+        if path.stat().st_size > MAX_FILE_BYTES:
+            return f"is larger than {MAX_FILE_BYTES >> 20} MB"
+        with path.open("rb") as file:
+            if path.suffix.lower() in IMAGE_SUFFIXES and _SIGNATURE.match(file.read(12)):
+                return None
+    except (OSError, ValueError):
+        return "cannot be read"
+    return "is not a PNG, JPEG, GIF, WebP or BMP image"
+
+
+def image_names(data: Mapping[str, Any]) -> list[str]:
+    """Every image that a map object names, once each. The map need not be valid."""
+    art = data.get("art")
+    owners = [
+        data.get("spriteSheet"),
+        *_entries(data.get("physicsDynamic")),
+        *_entries(art.get("tiles") if isinstance(art, Mapping) else None),
+    ]
+    names = (owner.get("img") for owner in owners if isinstance(owner, Mapping))
+    return list(dict.fromkeys(name for name in names if isinstance(name, str)))
+
+
+def find_images(data: Mapping[str, Any], folder: Path) -> tuple[dict[str, Path], list[str]]:
+    """Looks for a map's images in its folder and in the `img` folders near it. Also gives warnings."""
+    images, warnings = {}, []
+    for name in image_names(data):
+        if name.startswith("/") or ".." in name.split("/") or re.search(r"[\\:]", name):
+            warnings.append(f"image {name!r} must be a name inside the map's folder; plain colours are used")
+            continue
+        places = [base / name for base in (folder, folder / "img", folder.parent / "img")]
+        problems = [image_problem(place) for place in places]
+        if None in problems:
+            images[name] = places[problems.index(None)]
+        else:
+            problem = next((text for text in problems if text != "was not found"), "was not found by the map")
+            warnings.append(f"image {name!r} {problem}; unless the game has it, plain colours are used")
+    return images, warnings
+
+
+def _entries(value: object) -> Iterator[object]:
+    return iter(value if isinstance(value, list | tuple) else ())

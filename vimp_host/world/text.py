@@ -1,0 +1,79 @@
+"""Maps drawn as text."""
+
+import math
+import textwrap
+from collections.abc import Mapping
+from typing import Any
+
+from vimp_host.world.limits import size_problem
+from vimp_host.world.report import Report, cell_name
+
+ANY_TEAM = "players"
+_WALL, _CRATE, _GROUND = "#", "o", ". "
+_CRATE_SIZE = 0.75  # of a tile, so that a crate fits through a gap of one
+
+
+def text_map(picture: str, *, step: float = 32, teams: Mapping[str, str] | None = None) -> dict[str, Any]:
+    """Makes a map from a picture with one character a tile.
+
+    `#` is a wall, `o` a crate, and `.` or a space is ground. `teams` maps a letter to a team's name, as in
+    `{"r": "red"}`; that letter is a spawn point which faces the centre. `@` is a spawn point for any team.
+    """
+    report = Report()
+    lines = textwrap.dedent("\n".join(line.rstrip() for line in picture.splitlines())).strip("\n").split("\n")
+    columns, rows = max(map(len, lines)), len(lines)
+    if problem := (size_problem(columns, rows) if columns else "is empty"):
+        report.error("the picture", problem)
+    report.size("step", step)
+    letters = {"@": ANY_TEAM, **_team_letters(teams or {}, report)}
+    report.raise_problems()
+
+    respawns: dict[str, list[list[float]]] = {team: [] for team in letters.values()}
+    crates = []
+    for row, line in enumerate(lines):
+        for column, symbol in enumerate(line):
+            x, y = (column + 0.5) * step, (row + 0.5) * step
+            if symbol in letters:
+                facing = math.degrees(math.atan2(rows * step / 2 - y, columns * step / 2 - x))
+                respawns[letters[symbol]].append([x, y, round(facing) % 360])
+            elif symbol == _CRATE:
+                crates.append(_crate(x, y, step * _CRATE_SIZE))
+            elif symbol not in _WALL + _GROUND:
+                known = " ".join([_WALL, _CRATE, ".", *letters])
+                report.error(cell_name(row, column), f"unknown symbol {symbol!r}; use one of {known}")
+    report.raise_problems()
+    return {
+        "step": step,
+        "map": [[int(symbol == _WALL) for symbol in line.ljust(columns)] for line in lines],
+        "physicsStatic": [1],
+        "physicsDynamic": crates,
+        "respawns": {team: points for team, points in respawns.items() if points},
+    }
+
+
+def _team_letters(teams: Mapping[str, str], report: Report) -> dict[str, str]:
+    # Either way round is plain to a reader, so either works.
+    if any(len(key) != 1 for key in teams) and all(len(value) == 1 for value in teams.values()):
+        pairs = [(letter, team) for team, letter in teams.items()]
+    else:
+        pairs = list(teams.items())
+    letters: dict[str, str] = {}
+    for letter, team in pairs:
+        if len(letter) != 1 or letter in _WALL + _CRATE + _GROUND or letter in letters:
+            report.error(
+                "teams", f"{team!r} needs one letter of its own other than # o and ., not {letter!r}"
+            )
+        letters[letter] = team
+    return letters
+
+
+def _crate(x: float, y: float, size: float) -> dict[str, Any]:
+    return {
+        "position": [x - size / 2, y - size / 2],
+        "angle": 0,
+        "width": size,
+        "height": size,
+        "density": 1,
+        "linearDamping": 5,
+        "angularDamping": 8,
+    }
