@@ -1,6 +1,6 @@
 """What is kept about one account in one game."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from sqlalchemy import Connection, select
@@ -15,7 +15,7 @@ class Profile:
     """`rank` is the points of all time. `state` and `preferences` are None until they are first saved."""
 
     rank: int = 0
-    rating: Rating = Rating()
+    rating: Rating = field(default_factory=Rating)
     state: Any = None
     preferences: Any = None
 

@@ -68,7 +68,7 @@ class Store:
         return len(self._writes)
 
     async def read(self, operation: Operation[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
-        """Answers within `PATIENCE` seconds or raises `StoreUnavailable`. Passes a write only if that is stuck."""
+        """Answers soon or raises `StoreUnavailable`. It overtakes an earlier write only if that is stuck."""
         answer: T = await self._request(_Job(lambda db: operation(db, *args, **kwargs), writing=False))
         return answer
 

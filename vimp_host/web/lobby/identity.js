@@ -1,0 +1,55 @@
+/** Who this browser is: a guest's signed token, or the JWT that an operator's login page handed over. */
+
+import { api, ApiError, recall, remember } from './api.js';
+
+/**
+ * @typedef {object} Identity
+ * @property {string | null} token
+ * @property {string | null} [name] The nick in an operator's token.
+ * @property {boolean} [mustLogIn]
+ * @property {string | null} [loginUrl]
+ */
+
+/** @type {Promise<Identity> | undefined} */
+let known;
+
+/** The token for the auth reply and the API. Without one a guest still plays, unrated. */
+export async function identityToken() {
+  return (await identity()).token;
+}
+
+export function identity() {
+  return (known ??= identify());
+}
+
+/** @returns {Promise<Identity>} */
+async function identify() {
+  const saved = takeTokenFromAddress() ?? recall('token');
+  try {
+    // The server answers a good token with itself, and any other with a new guest's.
+    const answer = await api('POST', 'guest', { token: saved });
+    remember('token', answer.token);
+    return answer;
+  } catch (error) {
+    if (error instanceof ApiError && error.status === 401) {
+      return { token: null, mustLogIn: true, loginUrl: error.body.loginUrl };
+    }
+    known = undefined;
+    return { token: saved };
+  }
+}
+
+/** A login page sends the player back to `#token=JWT`, a part of the address that no server logs. */
+function takeTokenFromAddress() {
+  const token = new URLSearchParams(location.hash.slice(1)).get('token');
+  if (token) history.replaceState(null, '', location.pathname + location.search);
+  return token;
+}
+
+/**
+ * The operator's login page, with this page as the one to come back to.
+ * @param {string} loginUrl
+ */
+export function loginAddress(loginUrl) {
+  return loginUrl.replace('{return}', encodeURIComponent(location.href));
+}
