@@ -7,9 +7,10 @@ from typing import Any, NamedTuple
 from vimp_host.errors import UserError
 from vimp_host.wire.codes import FrameFlag
 from vimp_host.wire.header import CAMERA, PLAYER, STAMP
-from vimp_host.wire.schema import Block, Schema
+from vimp_host.wire.schema import Block
 
 Row = list[Any]
+Rows = dict[str, Row | None]
 
 
 class FrameError(UserError):
@@ -62,9 +63,16 @@ def round2(value: float) -> float | None:
     return copysign(floor(abs(value) * 100 + 0.5) / 100, value) if isfinite(value) else None
 
 
-def base36(number: int) -> str:
+def row_name(kind: str, row_id: int) -> str:
+    """A row's key in the JSON form."""
+    if kind == "indexed32":
+        return _base36(row_id)
+    return f"d{row_id}" if kind == "indexedNoNull8" else str(row_id)
+
+
+def _base36(number: int) -> str:
     high, low = divmod(number, 36)
-    return (base36(high) if high else "") + "0123456789abcdefghijklmnopqrstuvwxyz"[low]
+    return (_base36(high) if high else "") + "0123456789abcdefghijklmnopqrstuvwxyz"[low]
 
 
 def read_header(data: bytes) -> tuple[DecodedFrame, int]:
@@ -96,9 +104,8 @@ class BlockReader:
         self._id = Struct(">" + block.layout.id)
         self._whole = Struct(">" + formats)
         self._short = Struct(">" + formats[:short])
-        self._tail = [0.0 if letter == "f" else 0 for letter in formats[short:]]
+        self._tail = block.zeros[short:]
         self._floats = [index for index, letter in enumerate(formats) if letter == "f"]
-        self.row_name = {"indexed32": base36, "indexedNoNull8": "d{}".format}.get(block.kind, str)
 
     def read(self, data: bytes, at: int) -> tuple[Any, int]:
         """The block at `at`, just past its key id, in the JSON form; and the offset after it."""
@@ -111,9 +118,9 @@ class BlockReader:
                 row, at = self._row(data, at)
                 listed.append(row)
             return listed, at
-        rows: dict[str, Row | None] = {}
+        rows: Rows = {}
         for _ in range(count):
-            name = self.row_name(self._id.unpack_from(data, at)[0])
+            name = row_name(block.kind, self._id.unpack_from(data, at)[0])
             at += self._id.size + block.layout.nullable
             if block.layout.nullable and not data[at - 1]:
                 rows[name] = None
@@ -122,22 +129,13 @@ class BlockReader:
         return rows, at
 
     def _row(self, data: bytes, at: int) -> tuple[Row, int]:
-        if self.block.optional_from and data[(at := at + 1) - 1] != 1:
-            row, size = [*self._short.unpack_from(data, at), *self._tail], self._short.size
-        else:
+        has_tail = True
+        if self.block.optional_from:
+            has_tail, at = data[at] == 1, at + 1
+        if has_tail:
             row, size = list(self._whole.unpack_from(data, at)), self._whole.size
+        else:
+            row, size = [*self._short.unpack_from(data, at), *self._tail], self._short.size
         for index in self._floats:
             row[index] = round2(row[index])
         return row, at + size
-
-
-class BodyReader:
-    def __init__(self, schema: Schema) -> None:
-        self._readers = {block.id: BlockReader(block) for block in schema.blocks.values()}
-
-    def read(self, data: bytes, at: int) -> dict[str, Any]:
-        """Stops at a block that the schema lacks, since nothing says how long that is."""
-        snapshot = {}
-        while at < len(data) and (reader := self._readers.get(data[at])):
-            snapshot[reader.block.key], at = reader.read(data, at + 1)
-        return snapshot

@@ -5,7 +5,8 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from vimp_host.wire.codes import SNAPSHOT_FORMAT_VERSION
-from vimp_host.wire.decode import BodyReader
+from vimp_host.wire.decode import BlockReader
+from vimp_host.wire.delta import pack_delta
 from vimp_host.wire.header import View, pack_header
 from vimp_host.wire.rows import OnClamp, PackError, RowPacker
 from vimp_host.wire.schema import Block, Schema
@@ -26,23 +27,45 @@ class Section(NamedTuple):
 
 
 class Frame:
+    """One moment of a room. Each form of its body is made when first asked for, and then shared."""
+
     def __init__(
-        self, seq: int, server_time: float, sections: list[Section], previous: "Frame | None"
+        self, seq: int, server_time: float, sections: dict[str, Section], previous: "Frame | None"
     ) -> None:
         self.seq = seq & 0xFFFFFFFF
         self.server_time = server_time
-        self._sections = sections
+        self.sections = sections
+        # Only the sections are kept: a link to the frame itself would keep every earlier one alive.
+        self.base = previous.sections if previous and (previous.seq + 1) & 0xFFFFFFFF == self.seq else None
 
     @cached_property
     def body(self) -> bytes:
         """Every block, in format 5."""
-        return b"".join([section.encode() for section in self._sections])
+        return b"".join([section.encode() for section in self.sections.values()])
+
+    @cached_property
+    def delta(self) -> bytes | None:
+        """Every block, in the compact format. None if there is no base, or a value has moved too far."""
+        if self.base is None:
+            return None
+        parts = []
+        for key, section in self.sections.items():
+            if not section.block.has_deltas:
+                parts.append(section.encode())
+                continue
+            try:
+                parts.append(
+                    pack_delta(section.block, section.rows, self.base[key].rows if key in self.base else [])
+                )
+            except OverflowError:
+                return None
+        return b"".join(parts)
 
     @cached_property
     def events(self) -> bytes:
         """The part of the body that no later frame repeats: event blocks and removals."""
         kept = []
-        for block, rows in self._sections:
+        for block, rows in self.sections.values():
             if block.hot and block.layout.id:
                 mark = 1 if block.layout.id == "B" else 4
                 rows = [row for row in rows if block.layout.nullable and not row[mark]]
@@ -60,18 +83,22 @@ class Packer:
 
     def __init__(self, schema: Schema, on_clamp: OnClamp | None = None) -> None:
         self._packers = {key: RowPacker(block, on_clamp) for key, block in schema.blocks.items()}
-        self._reader = BodyReader(schema)
 
     def pack(self, seq: int, server_time: float, blocks: Blocks, previous: Frame | None = None) -> Frame:
         """`blocks` pairs a key with its rows: `(id, values or None)`, or bare values in a `list16`."""
-        sections = []
+        sections = {}
         for key, rows in blocks:
             packer = self._packers.get(key)
             if packer is None:
                 raise PackError(f"'{key}' is not a snapshot key; the keys are {', '.join(self._packers)}")
-            sections.append(Section(packer.block, packer.pack(rows)))
+            if key in sections:
+                raise PackError(f"'{key}' is in one frame twice, and a client would see only the last")
+            sections[key] = Section(packer.block, packer.pack(rows))
         return Frame(seq, server_time, sections, previous)
 
     def snapshot(self, blocks: Blocks) -> dict[str, Any]:
         """The JSON form of `blocks`: what a client would decode from a frame of them."""
-        return self._reader.read(self.pack(0, 0, blocks).body, 0)
+        sections = self.pack(0, 0, blocks).sections
+        return {
+            key: BlockReader(section.block).read(section.encode(), 1)[0] for key, section in sections.items()
+        }

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from struct import Struct
+from struct import Struct, calcsize
 from typing import Any, NamedTuple, Self
 
 from vimp_host.errors import UserError
@@ -71,6 +71,21 @@ class Block:
     def formats(self) -> str:
         """One `struct` format letter for each field."""
         return "".join(FORMATS[field.ty] for field in self.fields)
+
+    @cached_property
+    def zeros(self) -> tuple[float, ...]:
+        return tuple(0.0 if letter == "f" else 0 for letter in self.formats)
+
+    @cached_property
+    def record(self) -> Struct:
+        """Reads the fields of a live row with its tail, skipping the id and the marks before them."""
+        skipped = calcsize(">" + self.layout.id) + self.layout.nullable + bool(self.optional_from)
+        return Struct(f">{skipped}x{self.formats}")
+
+    @cached_property
+    def offsets(self) -> list[int]:
+        """Where each field starts in a `record`."""
+        return [self.record.size - calcsize(">" + self.formats[index:]) for index in range(len(self.fields))]
 
     @cached_property
     def has_deltas(self) -> bool:

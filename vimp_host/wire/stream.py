@@ -2,8 +2,9 @@
 
 import struct
 
-from vimp_host.wire.codes import SNAPSHOT_FORMAT_VERSION, ServerPort
-from vimp_host.wire.decode import BodyReader, DecodedFrame, FrameError, read_header
+from vimp_host.wire.codes import DELTA_FORMAT_VERSION, SNAPSHOT_FORMAT_VERSION, ServerPort
+from vimp_host.wire.decode import BlockReader, DecodedFrame, FrameError, Rows, read_header
+from vimp_host.wire.delta import read_delta
 from vimp_host.wire.frame import Frame
 from vimp_host.wire.header import View, pack_header
 from vimp_host.wire.schema import Schema
@@ -21,13 +22,18 @@ class FrameWriter:
 
     def __init__(self, compact: bool = False) -> None:
         self._compact = compact
+        self._sent: object = None  # the sections of the last frame, if it went out whole
 
     def write(self, frame: Frame, view: View, behind: bool = False) -> bytes | None:
         """For a client that is `behind`, only what must arrive, or None if nothing must."""
         if behind:
+            self._sent = None
             if not (frame.events or view.reset or view.shake is not None):
                 return None
             return pack_header(SNAPSHOT_FORMAT_VERSION, frame.seq, frame.server_time, view) + frame.events
+        sent, self._sent = self._sent, frame.sections
+        if self._compact and sent is frame.base and (delta := frame.delta) is not None:
+            return pack_header(DELTA_FORMAT_VERSION, frame.seq, frame.server_time, view) + delta
         return frame.encode(view)
 
 
@@ -35,14 +41,36 @@ class FrameReader:
     """Reads both formats. It must be given every frame of its connection, in order."""
 
     def __init__(self, schema: Schema) -> None:
-        self._body = BodyReader(schema)
+        self._readers = {block.id: BlockReader(block) for block in schema.blocks.values()}
+        self._next_seq: int | None = None
+        self._tables: dict[str, Rows] = {}
 
     def read(self, data: bytes) -> DecodedFrame:
         try:
-            if data[1] != SNAPSHOT_FORMAT_VERSION:
-                raise FrameError("wrongVersion", f"its format is {data[1]}, not {SNAPSHOT_FORMAT_VERSION}")
-            frame, at = read_header(data)
-            frame.snapshot.update(self._body.read(data, at))
+            return self._read(data)
         except (struct.error, IndexError):
             raise FrameError("truncated", f"it is cut short at {len(data)} bytes") from None
+
+    def _read(self, data: bytes) -> DecodedFrame:
+        next_seq, self._next_seq = self._next_seq, None
+        is_delta = data[1] == DELTA_FORMAT_VERSION
+        if not is_delta and data[1] != SNAPSHOT_FORMAT_VERSION:
+            raise FrameError("wrongVersion", f"its format is {data[1]}, not {SNAPSHOT_FORMAT_VERSION}")
+        frame, at = read_header(data)
+        if is_delta and frame.seq != next_seq:
+            raise FrameError("badDelta", f"frame {frame.seq} builds on the one before, which was not read")
+
+        tables: dict[str, Rows] = {}
+        # Nothing says how long an unknown block is, so reading stops there.
+        while at < len(data) and (reader := self._readers.get(data[at])):
+            block = reader.block
+            if is_delta and block.has_deltas:
+                rows, at = read_delta(block, data, at + 1, self._tables.pop(block.key, {}))
+            else:
+                rows, at = reader.read(data, at + 1)
+            frame.snapshot[block.key] = rows
+            if block.has_deltas:
+                # A copy, so that the caller may do as it likes with the snapshot.
+                tables[block.key] = {name: row[:] for name, row in rows.items() if row is not None}
+        self._next_seq, self._tables = (frame.seq + 1) & 0xFFFFFFFF, tables
         return frame

@@ -18,6 +18,9 @@ import { DELTA_FORMAT_VERSION, FrameFlag, SNAPSHOT_FORMAT_VERSION } from './code
  * @property {Record<string, any>} snapshot By key: `Rows`, or a list of rows for a `list16` block.
  */
 
+const STEP_BITS = 28;
+const ID_BITS = 256;
+
 export class FrameError extends Error {
   /** @param {'wrongVersion' | 'truncated' | 'badDelta'} reason */
   constructor(reason) {
@@ -65,20 +68,25 @@ class Cursor {
   }
 
   /** A set of numbers below `limit`, seven a byte. @param {number} limit */
-  bits(limit) {
+  bitSet(limit) {
     const members = [];
-    for (let first = 0; ; first += 7) {
+    for (let first = 0; first < (limit || 1); first += 7) {
       const byte = this.u8();
       for (let bit = 0; bit < 7; bit++) if (byte & (1 << bit)) members.push(first + bit);
-      if (first >= limit || members[members.length - 1] >= limit) throw new FrameError('badDelta');
-      if (byte < 128) return members;
+      if (members[members.length - 1] >= limit) break;
+      if (byte < 0x80) return members;
     }
+    throw new FrameError('badDelta');
   }
 
-  /** A signed number of one or two bytes. */
+  /** A zigzag varint. */
   step() {
-    const byte = this.u8();
-    return byte < 192 ? byte - 96 : (byte - 192) * 256 + this.u8() - 8192;
+    for (let zigzag = 0, shift = 0; shift < STEP_BITS; shift += 7) {
+      const byte = this.u8();
+      zigzag |= (byte & 0x7f) << shift;
+      if (byte < 0x80) return zigzag & 1 ? ~(zigzag >> 1) : zigzag >> 1;
+    }
+    throw new FrameError('badDelta');
   }
 }
 
@@ -94,9 +102,9 @@ const hundredths = (value) => Math.floor(Math.abs(value) * 100 + 0.5);
 /** To two decimals, ties away from zero. @param {number} value */
 const round2 = (value) => finite(((isNegative(value) ? -1 : 1) * hundredths(value)) / 100);
 
-/** Moves along the line ... -0.01, -0, 0, 0.01 ... @param {number} value @param {number} steps */
-function advance(value, steps) {
-  const place = (isNegative(value) ? -1 - hundredths(value) : hundredths(value)) + steps;
+/** Moves along the line ... -0.01, -0, 0, 0.01 ... @param {number} value @param {number} step */
+function advance(value, step) {
+  const place = (isNegative(value) ? -1 - hundredths(value) : hundredths(value)) + step;
   return place < 0 ? -((-1 - place) / 100) : place / 100;
 }
 
@@ -134,17 +142,24 @@ function readBlock(cursor, block) {
 
 /** @param {Cursor} cursor @param {Block} block @param {Rows} rows The last frame's, changed in place. */
 function readDelta(cursor, block, rows) {
-  for (const id of cursor.bits(256)) delete rows[rowName(block, id)];
-  for (const id of cursor.bits(256)) {
-    const row = rows[rowName(block, id)];
-    if (!row) throw new FrameError('badDelta');
-    for (const index of cursor.bits(row.length)) {
-      const steps = cursor.step();
-      if (row[index] === null) throw new FrameError('badDelta');
-      row[index] = block.fields[index].ty === 'f32' ? advance(row[index], steps) : row[index] + steps;
+  const toggled = cursor.bitSet(ID_BITS);
+  const removed = cursor.bitSet(ID_BITS);
+  const fields = cursor.bitSet(block.fields.length);
+  for (const id of toggled) {
+    const name = rowName(block, id);
+    if (rows[name]) delete rows[name];
+    else rows[name] = block.fields.map(() => 0);
+  }
+  for (const index of fields) {
+    for (const id of cursor.bitSet(ID_BITS)) {
+      const step = cursor.step();
+      const row = rows[rowName(block, id)];
+      if (!row || row[index] === null) throw new FrameError('badDelta');
+      row[index] = block.fields[index].ty === 'f32' ? advance(row[index], step) : row[index] + step;
     }
   }
-  return Object.assign(rows, readIndexed(cursor, block));
+  for (const id of removed) rows[rowName(block, id)] = null;
+  return rows;
 }
 
 /** @param {Cursor} cursor @param {number} flags @returns {Camera} */
@@ -224,6 +239,7 @@ export class FrameReader {
         isDelta && block.hasDeltas
           ? readDelta(cursor, block, last?.tables.get(block) ?? {})
           : readBlock(cursor, block);
+      last?.tables.delete(block);
       if (block.hasDeltas) tables.set(block, liveRows(snapshot[block.key]));
     }
     this.#last = { seq, tables };

@@ -1,0 +1,108 @@
+"""What the two frame formats cost, on a made-up room of 30 driving tanks and 20 crates.
+
+Run with `python -m bench.frames`.
+"""
+
+import math
+import random
+import time
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from vimp_host.wire.frame import Frame, Packer, View
+from vimp_host.wire.messages import parse_input, parse_message
+from vimp_host.wire.schema import Schema
+from vimp_host.wire.stream import FrameReader, FrameWriter
+
+FRAMES = 150
+REPEATS = 15
+
+
+def fields(floats: str, small: str = "") -> list[dict[str, str]]:
+    return [
+        {"name": name, "ty": ty} for names, ty in [(floats, "f32"), (small, "u8")] for name in names.split()
+    ]
+
+
+SCHEMA = Schema.parse(
+    {
+        "tank": {
+            "id": 1,
+            "kind": "indexed8",
+            "class": "hot",
+            "fields": fields("x y angle turret z", "level health team weapon"),
+        },
+        "crate": {
+            "id": 2,
+            "kind": "indexedNoNull8",
+            "class": "hot",
+            "fields": fields("x y angle vx vy spin"),
+            "optionalFrom": 3,
+        },
+        "shot": {"id": 3, "kind": "list16", "class": "event", "fields": fields("x y x2 y2", "owner")},
+    }
+)
+VIEW = View((10.0, 20.0), False, None, (1, 2, [1.5] * 8, False))
+
+
+def scene() -> Iterator[list[tuple[str, list[Any]]]]:
+    """Tanks at 45 units a second, two sliding crates, and a shot every frame."""
+    dice = random.Random(1)
+    tanks = [[dice.uniform(0, 600), dice.uniform(0, 600), dice.uniform(-3, 3), 0.0] for _ in range(30)]
+    for tick in range(FRAMES):
+        for tank in tanks:
+            tank[0] += 1.5 * math.cos(tank[2])
+            tank[1] += 1.5 * math.sin(tank[2])
+            tank[2] += dice.choice([-0.08, 0, 0.08])
+            tank[3] += dice.choice([-0.05, 0, 0.05])
+        sliding = (0.3 * tick, 0.1 * tick, 0.02 * tick, 9.0, 3.0, 0.6)
+        yield [
+            ("tank", [(index, (*tank, 0.0, 0, 100, index % 2, 1)) for index, tank in enumerate(tanks)]),
+            ("crate", [(index, sliding if index < 2 else (9.0 * index, 5.0, 0.0)) for index in range(20)]),
+            ("shot", [(*tanks[0][:2], *tanks[1][:2], 0)]),
+        ]
+
+
+def microseconds(work: Callable[[], object]) -> float:
+    """The best CPU time of `work`, for one frame."""
+    times = []
+    for _ in range(REPEATS):
+        start = time.thread_time()
+        work()
+        times.append(time.thread_time() - start)
+    return min(times) / FRAMES * 1e6
+
+
+def measure(compact: bool) -> dict[str, float]:
+    moments, packer = list(scene()), Packer(SCHEMA)
+
+    def pack() -> list[Frame]:
+        frames: list[Frame] = []
+        first_client = FrameWriter(compact)
+        for seq, blocks in enumerate(moments):
+            frames.append(packer.pack(seq, 0.0, blocks, frames[-1] if frames else None))
+            first_client.write(frames[-1], VIEW)
+        return frames
+
+    frames, writer, reader = pack(), FrameWriter(compact), FrameReader(SCHEMA)
+    sent = [writer.write(frame, VIEW) or b"" for frame in frames]
+    return {
+        "bytes a frame": sum(map(len, sent)) / FRAMES,
+        "µs to pack, a room": microseconds(pack),
+        "µs to write, a client": microseconds(lambda: [writer.write(frame, VIEW) for frame in frames]),
+        "µs to read in Python": microseconds(lambda: [reader.read(data) for data in sent]),
+    }
+
+
+def main() -> None:
+    full, compact = measure(compact=False), measure(compact=True)
+    print(f"{'':24}{'format 5':>10}{'compact':>10}{'ratio':>8}")
+    for name in full:
+        print(f"{name:24}{full[name]:10.1f}{compact[name]:10.1f}{compact[name] / full[name]:8.2f}")
+    keys = [f'[5,"{seq}:down:forward:{seq}.25"]' for seq in range(FRAMES)]
+    cost = microseconds(lambda: [parse_input(pair[1]) for key in keys if (pair := parse_message(key))])
+    print(f"{'µs to parse a key':24}{cost:10.1f}")
+
+
+if __name__ == "__main__":
+    main()
