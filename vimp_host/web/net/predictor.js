@@ -1,0 +1,236 @@
+/**
+ * Shows the player's own actor where it will be when the host gets the inputs that are on their way.
+ *
+ * Every sample replays those inputs from the host's last word, so there is no running state to drift or
+ * to catch up. Where a new frame changes the answer, the difference fades out instead of jumping.
+ */
+
+import { Divergence } from './divergence.js';
+import { blend, difference, nameValues } from './fields.js';
+import { Footing } from './footing.js';
+import { Inputs } from './inputs.js';
+import { Lead } from './lead.js';
+import { NO_CONTACTS, Solver } from './solver.js';
+import { Terrain } from './terrain.js';
+
+/** @import {Field, Frame, Row} from './fields.js' */
+/** @import {Input, Keys} from './inputs.js' */
+/** @typedef {(me: Row, keys: Keys, dt: number) => void} Move */
+
+/** How far past the newest frame the actor is taken, in milliseconds. After that it waits. */
+const MAX_REPLAY = 1000;
+const FADE_RATE = 10 / 1000;
+const SNAP_DISTANCE = 100;
+const AT_REST = { x: 0, y: 0, angle: 0, vx: 0, vy: 0, spin: 0, z: 0, level: 0 };
+
+/** The actor at one tick of the host's clock. */
+class State {
+  time = 0;
+  /** @type {Row} */
+  me = { ...AT_REST };
+  footing = new Footing();
+  contacts = NO_CONTACTS;
+
+  /** @param {State} other */
+  copy(other) {
+    this.time = other.time;
+    this.contacts = other.contacts;
+    Object.assign(this.me, other.me);
+    Object.assign(this.footing, other.footing);
+  }
+}
+
+export class Predictor {
+  /** How far the last frame moved the predicted position, in world units. */
+  error = 0;
+  /** The moment on the host's clock that the last sample showed. */
+  time = 0;
+  /** @type {Divergence | null} Present if the client config has `divergence`. */
+  divergence = null;
+
+  #move;
+  #key;
+  #stepMs;
+  #drop;
+  /** @type {string[]} */
+  #stateNames;
+  /** @type {Field[]} */
+  #rowFields;
+  /** @type {Field[]} The fields that are blended between ticks, and whose errors fade. */
+  #smoothFields;
+  #solver;
+  #inputs;
+  #lead = new Lead();
+  /** @type {Terrain | null} */
+  #terrain = null;
+  /** @type {State | null} The host's last word. */
+  #base = null;
+  /** @type {number | null} */
+  #confirmedSeq = null;
+  #replayed = new State();
+  /** @type {Row} */
+  #shown = {};
+  /** @type {number[]} What is drawn minus what is predicted, for each smooth field. */
+  #offsets;
+  #fadedAt = 0;
+
+  /** @param {Record<string, any>} config The client config. @param {Move | null} move From the game's move.js. */
+  constructor(config, move) {
+    const { key = '', state = [], body = null, fallTime = 0.35 } = config.movement ?? {};
+    this.#move = config.movement ? move : null;
+    this.#key = key;
+    this.#stepMs = config.prediction?.timeStep ?? 1000 / 120;
+    this.#drop = this.#stepMs / 1000 / fallTime;
+    this.#stateNames = state;
+    this.#rowFields = config.snapshot?.[key]?.fields ?? [];
+    const interps = new Map([['x', 'lerp'], ['y', 'lerp'], ['z', 'lerp'], ['angle', 'lerpAngle']]);
+    for (const { name, interp } of this.#rowFields) if (interp && state.includes(name)) interps.set(name, interp);
+    this.#smoothFields = [...interps].map(([name, interp]) => ({ name, interp }));
+    this.#offsets = this.#smoothFields.map(() => 0);
+    this.#solver = body && new Solver(body, this.#stepMs / 1000);
+    this.#inputs = new Inputs(config.prediction?.playerKeys ?? {});
+    if (config.divergence) {
+      const angles = this.#stateNames.flatMap((name, index) => (interps.get(name) === 'lerpAngle' ? [index] : []));
+      this.divergence = new Divergence(config.divergence, state, angles);
+    }
+  }
+
+  /** @param {Record<string, any>} map As the host sends it. */
+  setMap(map) {
+    this.#terrain = this.#solver && new Terrain(map);
+    this.reset();
+  }
+
+  /** Forgets the actor until the next frame that has it. Held keys stay held. */
+  reset() {
+    this.#base = null;
+    this.#offsets.fill(0);
+    this.error = 0;
+  }
+
+  /** @param {number} rtt Milliseconds. */
+  setRtt(rtt) {
+    this.#lead.setRtt(rtt);
+  }
+
+  /** Notes an input as it is sent. @param {number} seq @param {number} now @param {Input} input */
+  input(seq, now, input) {
+    this.#inputs.add({ seq, time: now, input });
+  }
+
+  /** Takes in a frame as it arrives. @param {Frame} frame @param {number} now */
+  reconcile(frame, now) {
+    const { player, serverTime } = frame;
+    const rows = frame.snapshot[this.#key];
+    if (frame.camera?.[2] || (!player && rows)) this.reset();
+    const last = this.#base;
+    if (last && serverTime < last.time) return;
+    const row = player && rows?.[player.gameId];
+    if (!this.#move || !player || !(row || last)) {
+      this.#lead.observeFrame(serverTime, now);
+      return;
+    }
+
+    const before = last && { ...this.#predict(last, now) };
+    const base = new State();
+    // What frames do not carry, such as the pressure on a wall, comes from the prediction for that tick.
+    if (last) base.copy(this.#replay(last, serverTime + this.#stepMs / 2));
+    const expected = this.#stateNames.map((name) => Number(base.me[name]));
+    if (last) this.divergence?.compare(frame.seq, serverTime, expected, player.state.slice(0, expected.length));
+
+    if (row) nameValues(this.#rowFields, row, base.me);
+    this.#stateNames.forEach((name, index) => (base.me[name] = player.state[index]));
+    base.time = serverTime;
+    this.#findFooting(base, !last);
+    this.#base = base;
+
+    this.#lead.observeFrame(serverTime, now);
+    const confirmed = player.inputSeq === this.#confirmedSeq ? [] : this.#inputs.confirm(player.inputSeq);
+    this.#confirmedSeq = player.inputSeq;
+    if (last) for (const { time } of confirmed) this.#lead.observeInput(time, last.time, serverTime);
+    if (before) this.#absorb(before, this.#predict(base, now), now);
+  }
+
+  /** The actor to draw, or null if there is none. The row is reused. @param {number} now @returns {Row | null} */
+  sample(now) {
+    if (!this.#base) return null;
+    const shown = this.#predict(this.#base, now);
+    this.#fade(now);
+    for (let index = 0; index < this.#offsets.length; index++) {
+      shown[this.#smoothFields[index].name] += this.#offsets[index];
+    }
+    return shown;
+  }
+
+  /** The actor between the two ticks around `now`. @param {State} base @param {number} now */
+  #predict(base, now) {
+    this.time = Math.min(Math.max(now + this.#lead.value, base.time), base.time + MAX_REPLAY);
+    const state = this.#replay(base, this.time);
+    const shown = Object.assign(this.#shown, state.me);
+    const share = (this.time - state.time) / this.#stepMs;
+    this.#step(state);
+    let total = 0;
+    for (const { name, interp } of this.#smoothFields) {
+      total += shown[name] = blend(interp, Number(shown[name]), state.me[name], share);
+    }
+    // Where Python would raise, as on a division by zero, JavaScript carries on with no number.
+    return Number.isFinite(total) ? shown : Object.assign(shown, base.me);
+  }
+
+  /** The state at the last tick before `time`. It is reused. @param {State} base @param {number} time */
+  #replay(base, time) {
+    const state = this.#replayed;
+    state.copy(base);
+    this.#inputs.rewind();
+    const steps = Math.floor(Math.min(time - base.time, MAX_REPLAY) / this.#stepMs);
+    for (let count = 0; count < steps; count++) this.#step(state);
+    return state;
+  }
+
+  /** One tick, in the host's order. @param {State} state */
+  #step(state) {
+    const { me, footing } = state;
+    const terrain = this.#terrain;
+    state.time += this.#stepMs;
+    this.#move?.(me, this.#inputs.keysAt(state.time - this.#lead.value), this.#stepMs / 1000);
+    if (!this.#solver || !terrain) return;
+    if (me.level !== footing.level) footing.stand(me.level);
+    state.contacts = this.#solver.step(me, terrain, footing, state.contacts);
+    if (terrain.levelCount === 1) return;
+    footing.advance(terrain, me.x, me.y, this.#drop);
+    me.z = footing.z;
+    me.level = footing.level;
+  }
+
+  /** A game need not send `z` or `level`; what it leaves out is inferred. @param {State} state @param {boolean} isNew */
+  #findFooting({ me, footing }, isNew) {
+    const terrain = this.#terrain;
+    if (!terrain || terrain.levelCount === 1) return;
+    const [hasZ, hasLevel] = ['z', 'level'].map(
+      (name) => this.#stateNames.includes(name) || this.#rowFields.some((field) => field.name === name),
+    );
+    if (hasZ) footing.adopt(terrain, me.x, me.y, me.z, hasLevel ? me.level : Math.round(me.z));
+    else if (hasLevel && me.level !== footing.level && !footing.ramp) footing.stand(me.level);
+    else if (!hasLevel && isNew) footing.stand(terrain.landingLevel(me.x, me.y, terrain.levelCount));
+    me.z = footing.z;
+    me.level = footing.level;
+  }
+
+  /** Keeps the picture still while the prediction under it moves. @param {Row} before @param {Row} after @param {number} now */
+  #absorb(before, after, now) {
+    this.#fade(now);
+    this.error = Math.hypot(before.x - after.x, before.y - after.y);
+    const offsets = this.#offsets;
+    this.#smoothFields.forEach(({ name, interp }, index) => {
+      offsets[index] += difference(interp, after[name], before[name]);
+    });
+    if (!(Math.hypot(offsets[0], offsets[1]) <= SNAP_DISTANCE)) offsets.fill(0);
+  }
+
+  /** @param {number} now */
+  #fade(now) {
+    const kept = Math.max(0, 1 - FADE_RATE * Math.max(0, now - this.#fadedAt));
+    this.#fadedAt = Math.max(now, this.#fadedAt);
+    for (let index = 0; index < this.#offsets.length; index++) this.#offsets[index] *= kept;
+  }
+}
