@@ -9,7 +9,8 @@ from .schema import secrets
 
 
 def find(connection: Connection, name: str) -> str | None:
-    return connection.scalar(select(secrets.c.value).filter_by(name=name))
+    key: str | None = connection.scalar(select(secrets.c.value).filter_by(name=name))
+    return key
 
 
 def create(connection: Connection, name: str) -> str:

@@ -46,4 +46,5 @@ def upgrade(connection: Connection) -> None:
 def _revision(connection: Connection) -> str | None:
     if not inspect(connection).has_table(versions.name):
         return None
-    return connection.scalar(select(versions.c.version_num))
+    revision: str | None = connection.scalar(select(versions.c.version_num))
+    return revision
