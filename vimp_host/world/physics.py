@@ -4,12 +4,12 @@ import math
 from dataclasses import dataclass
 from typing import Protocol
 
+from vimp_host.world.barriers import Barriers
 from vimp_host.world.box2d import MAX_SPEED, Batch, Solid, World
 from vimp_host.world.climbing import Footing
 from vimp_host.world.crates import Crate
 from vimp_host.world.shapes import Body, PhysicsError, Shape, checked, point_distance, ray_distance
 from vimp_host.world.terrain import Terrain
-from vimp_host.world.walls import Walls
 
 __all__ = ["Crate", "Mover", "Physics", "PhysicsError"]
 
@@ -100,7 +100,7 @@ class Physics:
         self._read_movers()
         if self._raised_crates:
             self._drop_crates()
-        if not self._walls.is_complete:
+        if not self._barriers.is_complete:
             self._build_near_walls()
         self._world.step(self._dt)
         self._crates_are_stale = True
@@ -166,7 +166,7 @@ class Physics:
     def _open(self) -> World:
         if not self._world:
             self._world = World()
-            self._walls = Walls(self._world, self.terrain)
+            self._barriers = Barriers(self._world, self.terrain)
             self._mover_batch = Batch(self._world)
             self._crate_batch = Batch(self._world)
         return self._world
@@ -263,7 +263,7 @@ class Physics:
             for crate in self._all_crates
             if crate.moving
         ]
-        self._walls.cover(areas)
+        self._barriers.cover(areas)
 
     def _level_of(self, mover: Mover) -> int:
         return int(checked(mover.level, f"{type(mover).__name__}.level", 0, self.terrain.level_count - 1))
