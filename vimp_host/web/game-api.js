@@ -68,6 +68,7 @@
  * @property {Row | null} me This player's actor, as predicted; null while watching.
  * @property {Record<string, string | null>} panel The panel's values by name; null for a hidden cell.
  * @property {Record<string, any>} preferences
+ * @property {(name: string, value: unknown) => void} setPreference Saves one, such as a hidden preference.
  * @property {(uid: string) => boolean} hasDisplay
  * @property {(team: number) => string} teamColor
  * @property {(name: string) => HTMLImageElement | null} image From `assets/img/`; null until it has loaded.

@@ -1,0 +1,146 @@
+import { CLOSE_REASONS, ClientPort, CloseCode, ServerPort } from './wire/codes.js';
+
+const SILENCE_LIMIT = 3000;
+const WATCH_INTERVAL = 500;
+const RESUME_WINDOW = 15000;
+const RETRY_DELAY = 500;
+/** What a browser reports for a link that broke. */
+const LINK_LOST = 1006;
+/** Closing with an ordinary code would give up the seat. */
+const WILL_RESUME = 4999;
+const RESUMABLE = new Set([LINK_LOST, CloseCode.STALE_HOST, CloseCode.TOO_SLOW]);
+/** While resuming, these may pass: a room that has moved may not have opened yet. */
+const WORTH_RETRYING = new Set([...RESUMABLE, CloseCode.NO_SUCH_ROOM, CloseCode.SERVER_BUSY, CloseCode.GOING_AWAY]);
+const LOST = 'The connection to the server was lost.';
+const UNREACHABLE = 'The server cannot be reached.';
+
+/**
+ * @typedef {object} Listener
+ * @property {(port: number, payload: any, size: number) => void} receive
+ * @property {(frame: ArrayBuffer) => void} receiveFrame
+ * @property {() => void} interrupted The link is down, and the seat is being reclaimed.
+ * @property {(code: number, reason: string) => void} ended
+ */
+
+/** The game socket. It answers pings, and carries a seat over a broken link or to another host. */
+export class Connection {
+  /** @type {WebSocket | null} */
+  #socket = null;
+  /** @type {{gameId: string, resumeKey: string} | null} */
+  #session = null;
+  /** @type {string | null} */
+  #token = null;
+  /** @type {number | null} While resuming: when to give up. */
+  #deadline = null;
+  #everOpened = false;
+  #expectsFrames = false;
+  #silence = 0;
+  #watchedAt = performance.now();
+  #watch = setInterval(() => this.#checkSilence(), WATCH_INTERVAL);
+  #retry = 0;
+
+  /** @param {URL} url @param {Listener} listener */
+  constructor(url, listener) {
+    this.url = url;
+    this.listener = listener;
+    this.#open(url);
+  }
+
+  /** @param {number} port @param {any} [payload] */
+  send(port, payload = null) {
+    if (port === ClientPort.AUTH_RESPONSE) this.#token = payload.token;
+    if (this.#deadline === null) this.#write(port, payload);
+  }
+
+  leave() {
+    this.send(ClientPort.LEAVE);
+    this.#stop(CloseCode.NORMAL);
+  }
+
+  /** @param {number} port @param {unknown} payload */
+  #write(port, payload) {
+    if (this.#socket?.readyState === WebSocket.OPEN) this.#socket.send(JSON.stringify([port, payload]));
+  }
+
+  /** @param {URL} url */
+  #open(url) {
+    const socket = (this.#socket = new WebSocket(url, ['vimp.compact']));
+    this.#silence = 0;
+    socket.binaryType = 'arraybuffer';
+    socket.onmessage = ({ data }) => this.#onMessage(data);
+    socket.onclose = ({ code, reason }) => this.#onClose(code, reason);
+    socket.onopen = () => {
+      this.#everOpened = true;
+      this.#silence = 0;
+      if (this.#deadline !== null) this.#write(ClientPort.RESUME_REQUEST, { v: 1, ...this.#session, token: this.#token });
+    };
+  }
+
+  /** @param {string | ArrayBuffer} data */
+  #onMessage(data) {
+    this.#silence = 0;
+    if (typeof data !== 'string') {
+      this.#expectsFrames = true;
+      return this.listener.receiveFrame(data);
+    }
+    const [port, payload = null] = JSON.parse(data);
+    // Answered here, as a hidden tab gets its messages on time but not its timers or frames.
+    if (port === ServerPort.PING) this.#write(ClientPort.PONG, payload);
+    else if (port === ServerPort.SESSION_DATA) this.#session = payload;
+    else if (port === ServerPort.MAP_DATA) this.#expectsFrames = false;
+    else if (port === ServerPort.ROOM_DATA && payload.moved) this.url = new URL(payload.moved);
+    else if (port === ServerPort.RESUME_RESULT && payload.ok) this.#deadline = null;
+    else if (port === ServerPort.RESUME_RESULT) return this.#end(CloseCode.RESUME_REFUSED, '');
+    this.listener.receive(port, payload, data.length);
+  }
+
+  /** @param {number} code @param {string} reason */
+  #onClose(code, reason) {
+    const resuming = this.#deadline !== null;
+    if (!this.#session || !(resuming ? WORTH_RETRYING : RESUMABLE).has(code)) return this.#end(code, reason);
+    this.#deadline ??= performance.now() + RESUME_WINDOW;
+    if (performance.now() >= this.#deadline) return this.#end(code, reason);
+    this.#abandon(WILL_RESUME);
+    const url = new URL(this.url);
+    url.searchParams.set('resume', '1');
+    if (resuming) this.#retry = setTimeout(() => this.#open(url), RETRY_DELAY);
+    else {
+      this.listener.interrupted();
+      this.#open(url);
+    }
+  }
+
+  #checkSilence() {
+    const now = performance.now();
+    const elapsed = now - this.#watchedAt;
+    this.#watchedAt = now;
+    // A late timer shows that this page was not running, and says nothing about the link.
+    const onTime = elapsed < 3 * WATCH_INTERVAL;
+    const awaited = this.#socket && this.#session && (this.#expectsFrames || this.#deadline !== null);
+    this.#silence = onTime && awaited ? this.#silence + elapsed : 0;
+    if (this.#silence >= SILENCE_LIMIT) this.#onClose(LINK_LOST, '');
+  }
+
+  /** @param {number} code @param {string} reason */
+  #end(code, reason) {
+    this.#stop(CloseCode.NORMAL);
+    const unexplained = code === LINK_LOST ? LOST : `The server closed the connection (code ${code}).`;
+    this.listener.ended(code, reason || CLOSE_REASONS[code] || (this.#everOpened ? unexplained : UNREACHABLE));
+  }
+
+  /** @param {number} code */
+  #stop(code) {
+    clearInterval(this.#watch);
+    clearTimeout(this.#retry);
+    this.#abandon(code);
+  }
+
+  /** Nothing that the old socket does later may touch a new one. @param {number} code */
+  #abandon(code) {
+    if (!this.#socket) return;
+    this.#socket.onopen = this.#socket.onmessage = this.#socket.onclose = null;
+    this.#socket.close(code);
+    this.#socket = null;
+    this.#expectsFrames = false;
+  }
+}

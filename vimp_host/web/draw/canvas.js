@@ -1,0 +1,128 @@
+import { element } from '../ui/dom.js';
+import { Chunks } from './chunks.js';
+
+export const REFERENCE_WIDTH = 1920;
+/** Denser screens cost more to fill than the eye gains. */
+const MAX_PIXEL_RATIO = 3;
+/** A canvas that picks its own zoom shows about this many tiles along its longer side. */
+const TILES_ACROSS = 34;
+const SMALLEST_TILE = 24;
+
+/**
+ * @typedef {object} CanvasOptions
+ * @property {string} [aspectRatio]
+ * @property {string} [fixSize]
+ * @property {string} [baseScale]
+ * @property {boolean} [dynamicCamera]
+ * @property {boolean} [shakeCamera]
+ * @property {boolean} [fitMap] Picks a zoom from the map's tiles, and keeps the map in view.
+ */
+
+/** @param {string} pair `a:b`, or `a` */
+const numbers = (pair) => String(pair).split(':').map(Number);
+
+/**
+ * A canvas's size in CSS pixels, and its pixels to a world unit, in a window of the given size.
+ * @param {CanvasOptions} options @param {number} width @param {number} height
+ */
+export function measure({ aspectRatio, fixSize, baseScale = '1:1' }, width, height) {
+  const [over, under = 1] = numbers(baseScale);
+  const scale = Number((over / under).toFixed(2)) || over / under;
+  if (fixSize) {
+    const [fixedWidth, fixedHeight = fixedWidth] = numbers(fixSize);
+    return { width: fixedWidth, height: fixedHeight, scale };
+  }
+  if (aspectRatio) {
+    const [across, down] = numbers(aspectRatio);
+    const unit = Math.min(width / across, height / down);
+    [width, height] = [Math.round(unit * across), Math.round(unit * down)];
+  }
+  // By the longer side, so that an upright phone sees as much as one on its side.
+  return { width, height, scale: (scale * Math.max(width, height)) / REFERENCE_WIDTH };
+}
+
+/** One of the page's canvases, and the part of the world that it shows. */
+export class Canvas {
+  /** @type {import('../game-api.js').View} */
+  view = { x: 0, y: 0, left: 0, top: 0, right: 0, bottom: 0, scale: 1 };
+  /** @type {Chunks | null} */
+  chunks = null;
+  width = 0;
+
+  /** @param {string} id @param {CanvasOptions} options */
+  constructor(id, options) {
+    this.options = options;
+    this.element = element('canvas', { id, className: options.fixSize ? 'radar' : 'world' });
+    this.element.oncontextmenu = (event) => event.preventDefault();
+    this.ctx = /** @type {CanvasRenderingContext2D} */ (this.element.getContext('2d', { alpha: !!options.fixSize }));
+  }
+
+  /**
+   * Clears the canvas and points it at the world.
+   * @param {import('./camera.js').Camera} camera
+   * @param {import('./game-map.js').GameMap} map
+   * @returns {Chunks}
+   */
+  begin(camera, map) {
+    const { ctx, options } = this;
+    const { width, height, ...measured } = measure(options, innerWidth || 1, innerHeight || 1);
+    const ratio = Math.min(devicePixelRatio, MAX_PIXEL_RATIO);
+    this.#resize(width, height, ratio);
+    const base = options.fitMap ? fittingScale(map, width, height) : measured.scale;
+    if (this.chunks?.map !== map || this.chunks.density !== base * ratio) this.chunks = new Chunks(map, base * ratio);
+    this.chunks.startFrame();
+
+    const scale = options.dynamicCamera ? base * camera.zoom : base;
+    const half = [width / scale / 2, height / scale / 2];
+    const extent = [map.columns * map.step, map.rows * map.step];
+    const [x, y] = [camera.x, camera.y].map((centre, axis) => {
+      if (options.dynamicCamera) centre += camera.lookAhead[axis];
+      if (options.fitMap) centre = keepInside(centre, half[axis], extent[axis], map.step * 3);
+      return options.shakeCamera ? centre + camera.shake[axis] / scale : centre;
+    });
+    this.view = { x, y, left: x - half[0], top: y - half[1], right: x + half[0], bottom: y + half[1], scale };
+    // Resetting also drops any state left by a game's hook that threw.
+    if (ctx.reset) ctx.reset();
+    else this.element.width += 0;
+    ctx.scale(scale * ratio, scale * ratio);
+    ctx.translate(-this.view.left, -this.view.top);
+    return this.chunks;
+  }
+
+  /** @param {number} clientX @param {number} clientY @returns {[number, number]} */
+  toWorld(clientX, clientY) {
+    const box = this.element.getBoundingClientRect();
+    const { left, top, right, bottom } = this.view;
+    return [
+      left + ((clientX - box.left) / (box.width || 1)) * (right - left),
+      top + ((clientY - box.top) / (box.height || 1)) * (bottom - top),
+    ];
+  }
+
+  /** @param {number} width @param {number} height @param {number} ratio */
+  #resize(width, height, ratio) {
+    const { element } = this;
+    const pixels = { width: Math.round(width * ratio), height: Math.round(height * ratio) };
+    if (this.width === width && element.width === pixels.width && element.height === pixels.height) return;
+    this.width = width;
+    Object.assign(element, pixels);
+    element.style.width = `${width}px`;
+  }
+}
+
+/** @param {import('./game-map.js').GameMap} map @param {number} width @param {number} height */
+function fittingScale(map, width, height) {
+  const usual = Math.max(SMALLEST_TILE, Math.max(width, height) / TILES_ACROSS);
+  const whole = Math.min(width / (map.columns + 1), height / (map.rows + 3));
+  // The whole map, if that needs little shrinking.
+  const tile = whole >= Math.max(SMALLEST_TILE * 0.75, usual * 0.65) ? Math.min(whole, usual * 1.5) : usual;
+  return Math.floor(tile) / map.step;
+}
+
+/** @param {number} centre @param {number} half @param {number} extent @param {number} margin */
+function keepInside(centre, half, extent, margin) {
+  const onMap = Math.min(Math.max(centre, 0), extent);
+  const slack = Math.max(0, extent / 2 - half + (extent > 2 * half ? margin : 0));
+  // An actor that has left an unwalled map is still followed.
+  return Math.min(Math.max(onMap, extent / 2 - slack), extent / 2 + slack) + centre - onMap;
+}

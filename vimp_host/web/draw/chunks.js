@@ -1,0 +1,104 @@
+const CHUNK_PIXELS = 384;
+const MAX_TILE_PIXELS = 128;
+/** How many chunks are kept beyond those in view: about 28 MB. */
+const SPARE_CHUNKS = 48;
+
+/**
+ * Paints an area in world units, or returns null, without asking for a context, if there is nothing to paint.
+ * @typedef {(area: import('../game-api.js').Area) => ((ctx: CanvasRenderingContext2D) => void) | null} Painter
+ * @typedef {{id: string, level: number, painter: Painter}} Sheet
+ */
+
+/** Terrain, painted in squares as they come into view, so that memory follows the screen and not the map. */
+export class Chunks {
+  /** @type {Map<string, HTMLCanvasElement | null>} The least recently used first. */
+  #cache = new Map();
+  #inView = 0;
+  #mayPaintAhead = false;
+
+  /**
+   * @param {import('./game-map.js').GameMap} map
+   * @param {number} density Device pixels to a world unit.
+   */
+  constructor(map, density) {
+    this.map = map;
+    this.density = density;
+    // Whole pixels, or tiles would show seams.
+    this.tilePixels = Math.min(MAX_TILE_PIXELS, Math.max(1, Math.round(map.step * density)));
+    this.tiles = Math.min(128, Math.floor(CHUNK_PIXELS / this.tilePixels));
+  }
+
+  get size() {
+    return this.#cache.size;
+  }
+
+  startFrame() {
+    for (const key of this.#cache.keys()) {
+      if (this.#cache.size <= this.#inView + SPARE_CHUNKS) break;
+      this.#cache.delete(key);
+    }
+    this.#inView = 0;
+    this.#mayPaintAhead = true;
+  }
+
+  /**
+   * @param {CanvasRenderingContext2D} ctx In world units.
+   * @param {import('../game-api.js').View} view
+   * @param {Sheet} sheet
+   */
+  draw(ctx, view, sheet) {
+    const edge = this.tiles * this.map.step;
+    const [left, top, right, bottom] = [view.left, view.top, view.right, view.bottom].map((at) => Math.floor(at / edge));
+    const lastX = Math.min(right + 1, Math.ceil(this.map.columns / this.tiles) - 1);
+    const lastY = Math.min(bottom + 1, Math.ceil(this.map.rows / this.tiles) - 1);
+    const { a: scale, e: shiftX, f: shiftY } = ctx.getTransform();
+    const pixel = (/** @type {number} */ index, /** @type {number} */ shift) => Math.round(index * edge * scale + shift);
+    ctx.save();
+    ctx.resetTransform();
+    for (let y = Math.max(0, top - 1); y <= lastY; y++) {
+      for (let x = Math.max(0, left - 1); x <= lastX; x++) {
+        const visible = x >= left && x <= right && y >= top && y <= bottom;
+        const chunk = this.#chunk(sheet, x, y, visible);
+        if (!chunk || !visible) continue;
+        const [atX, atY] = [pixel(x, shiftX), pixel(y, shiftY)];
+        ctx.drawImage(chunk, atX, atY, pixel(x + 1, shiftX) - atX, pixel(y + 1, shiftY) - atY);
+      }
+    }
+    ctx.restore();
+  }
+
+  /**
+   * Chunks just out of view are painted one a frame, so that a whole row is never needed at once.
+   * @param {Sheet} sheet @param {number} x @param {number} y @param {boolean} visible
+   */
+  #chunk(sheet, x, y, visible) {
+    const key = `${sheet.id}/${x}/${y}`;
+    let chunk = this.#cache.get(key);
+    if (chunk === undefined) {
+      if (!visible && !this.#mayPaintAhead) return null;
+      this.#mayPaintAhead = false;
+      chunk = this.#paint(sheet, x * this.tiles, y * this.tiles);
+    }
+    this.#cache.delete(key);
+    this.#cache.set(key, chunk);
+    this.#inView += 1;
+    return chunk;
+  }
+
+  /** @param {Sheet} sheet @param {number} column @param {number} row */
+  #paint({ level, painter }, column, row) {
+    const { map, tiles, tilePixels } = this;
+    const [columns, rows] = [Math.min(tiles, map.columns - column), Math.min(tiles, map.rows - row)];
+    const paint = painter({ level, column, row, columns, rows });
+    if (!paint) return null;
+    const canvas = document.createElement('canvas');
+    canvas.width = canvas.height = tiles * tilePixels;
+    const ctx = /** @type {CanvasRenderingContext2D} */ (canvas.getContext('2d'));
+    ctx.rect(0, 0, columns * tilePixels, rows * tilePixels);
+    ctx.clip();
+    ctx.beginPath();
+    ctx.setTransform(tilePixels / map.step, 0, 0, tilePixels / map.step, -column * tilePixels, -row * tilePixels);
+    paint(ctx);
+    return canvas;
+  }
+}

@@ -1,0 +1,141 @@
+import { Camera } from './camera.js';
+import { Canvas } from './canvas.js';
+import { Cast, drawnLevel } from './cast.js';
+import { drawRadarDots, radarSheet } from './radar.js';
+import { Terrain } from './terrain.js';
+
+/** @typedef {import('../game-api.js').Hooks} Hooks */
+/** @typedef {import('./chunks.js').Sheet} Sheet */
+
+const BEYOND_THE_MAP = '#10141b';
+const SEE_THROUGH = 0.35;
+const FADES_A_SECOND = 4;
+
+/** Draws the world on every canvas, level by level, giving the game's hooks their turns. */
+export class Stage {
+  /** @type {Hooks} */
+  hooks = {};
+  /** @type {Terrain | null} */
+  #terrain = null;
+  /** @type {{floor: Sheet, overhead: Sheet, opacity: number}[]} */
+  #levels = [];
+
+  /**
+   * @param {import('../game-api.js').Game} game
+   * @param {import('../teams.js').Teams} teams
+   * @param {import('./images.js').Images} images
+   */
+  constructor(game, teams, images) {
+    const { canvases = {}, dynamicCamera } = game.config.modules.canvasManager;
+    this.game = game;
+    this.images = images;
+    this.camera = new Camera(dynamicCamera);
+    this.cast = new Cast(game, teams);
+    this.canvases = Object.entries(canvases).map(([id, options]) => new Canvas(id, options));
+    if (this.canvases.every((canvas) => canvas.options.fixSize)) {
+      this.canvases.unshift(new Canvas('world', { fitMap: true, shakeCamera: true }));
+    }
+    this.main = /** @type {Canvas} */ (this.canvases.find((canvas) => !canvas.options.fixSize));
+  }
+
+  /** @param {import('./game-map.js').GameMap} map */
+  setMap(map) {
+    const terrain = new Terrain(map, this.images);
+    let stockInUse = false;
+    /** @param {CanvasRenderingContext2D} ctx @param {import('../game-api.js').Area} area */
+    const paint = (ctx, area) => {
+      if (this.hooks.paintMap && isolated(ctx, () => this.hooks.paintMap?.(ctx, area)) !== false) return;
+      // Images are only fetched for terrain that the game leaves to us.
+      if (!stockInUse && terrain.imageNames.length) this.images.load(terrain.imageNames).then(() => this.repaint());
+      stockInUse = true;
+      terrain.paint(ctx, area);
+    };
+    this.#terrain = terrain;
+    this.#levels = map.storeys.map((_, level) => ({
+      floor: {
+        id: `floor${level}`,
+        level,
+        painter: (area) => (terrain.hasContent(area) ? (ctx) => paint(ctx, area) : null),
+      },
+      overhead: {
+        id: `overhead${level}`,
+        level,
+        painter: (area) => (stockInUse && terrain.hasOverhead(area) ? (ctx) => terrain.paintOverhead(ctx, area) : null),
+      },
+      opacity: 1,
+    }));
+  }
+
+  repaint() {
+    for (const canvas of this.canvases) canvas.chunks = null;
+  }
+
+  /** @param {number} dt */
+  draw(dt) {
+    const terrain = this.#terrain;
+    if (!terrain) return;
+    this.cast.update(dt);
+    this.#fadeDecks(terrain.map, dt);
+    for (const canvas of this.canvases) {
+      if (canvas.element.hidden) continue;
+      const chunks = canvas.begin(this.camera, terrain.map);
+      if (canvas.options.fixSize) this.#drawRadar(canvas, chunks);
+      else this.#drawWorld(canvas, chunks, terrain);
+    }
+  }
+
+  /** @param {Canvas} canvas @param {import('./chunks.js').Chunks} chunks @param {Terrain} terrain */
+  #drawWorld({ ctx, view }, chunks, terrain) {
+    const { hooks, cast } = this;
+    ctx.fillStyle = BEYOND_THE_MAP;
+    ctx.fillRect(view.left, view.top, view.right - view.left, view.bottom - view.top);
+    this.#levels.forEach(({ floor, overhead, opacity }, level) => {
+      ctx.globalAlpha = opacity;
+      chunks.draw(ctx, view, floor);
+      ctx.globalAlpha = 1;
+      isolated(ctx, () => hooks.drawBelow?.(ctx, view, level));
+      cast.draw(ctx, view, level, terrain, hooks.entities ?? {});
+      isolated(ctx, () => hooks.drawAbove?.(ctx, view, level));
+      ctx.globalAlpha = opacity;
+      chunks.draw(ctx, view, overhead);
+    });
+    ctx.globalAlpha = 1;
+    cast.drawLabels(ctx, view, hooks.showLabel);
+  }
+
+  /** @param {Canvas} canvas @param {import('./chunks.js').Chunks} chunks */
+  #drawRadar({ ctx, view }, chunks) {
+    chunks.draw(ctx, view, radarSheet(chunks.map));
+    if (this.hooks.drawRadar) this.hooks.drawRadar(ctx, view);
+    else drawRadarDots(ctx, view, this.game, (player) => this.cast.playerColor(player));
+  }
+
+  /** @param {import('./game-map.js').GameMap} map @param {number} dt */
+  #fadeDecks(map, dt) {
+    const actor = map.levels > 1 ? this.#followedActor(map.step) : null;
+    const [column, row] = actor ? [Math.floor(actor.x / map.step), Math.floor(actor.y / map.step)] : [-1, -1];
+    this.#levels.forEach((deck, level) => {
+      const covers = actor && level > drawnLevel(actor, map.levels) && map.hasFloor(column, row, level);
+      deck.opacity = Math.min(1, Math.max(SEE_THROUGH, deck.opacity + (covers ? -dt : dt) * FADES_A_SECOND));
+    });
+  }
+
+  /** @param {number} within */
+  #followedActor(within) {
+    const { game, camera } = this;
+    if (game.me) return game.me;
+    const actors = [...game.players.values()].map(({ key, id }) => game.entities[key ?? '']?.get(id));
+    return actors.find((row) => row && Math.hypot(row.x - camera.x, row.y - camera.y) < within / 4);
+  }
+}
+
+/**
+ * @template T
+ * @param {CanvasRenderingContext2D} ctx @param {() => T} draw
+ */
+function isolated(ctx, draw) {
+  ctx.save();
+  const result = draw();
+  ctx.restore();
+  return result;
+}

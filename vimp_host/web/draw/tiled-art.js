@@ -1,0 +1,95 @@
+/** Draws the `art` of a map that came from Tiled, in unscaled map pixels. */
+
+const FLIP_DIAGONAL = 1;
+const FLIP_VERTICAL = 2;
+const FLIP_HORIZONTAL = 4;
+
+/** @typedef {{img?: string, frame: number[], box: number[], flip?: number, color: string}} Tile */
+
+export class TiledArt {
+  /**
+   * @param {{background: string, tiles: (Tile | null)[], layers: Record<string, any>[]}} art
+   * @param {number} step
+   * @param {import('./images.js').Images} images
+   */
+  constructor(art, step, images) {
+    this.art = art;
+    this.step = step;
+    this.images = images;
+    const overhang = (/** @type {number[]} */ [dx, dy, width, height]) =>
+      Math.max(-dx, -dy, dx + width - step, dy + height - step);
+    this.overhang = art.tiles.reduce((most, tile) => Math.max(most, tile?.box ? overhang(tile.box) : 0), 0);
+  }
+
+  /** @param {number} level @param {boolean} above */
+  layers(level, above) {
+    return this.art.layers.filter((layer) => (layer.level ?? 0) === level && Boolean(layer.above) === above);
+  }
+
+  /** @param {CanvasRenderingContext2D} ctx @param {import('../game-api.js').Area} area @param {boolean} above */
+  paint(ctx, area, above) {
+    const [left, top, width, height] = [area.column, area.row, area.columns, area.rows].map((cells) => cells * this.step);
+    if (area.level === 0 && !above) {
+      ctx.fillStyle = this.art.background;
+      ctx.fillRect(left, top, width, height);
+    }
+    for (const { map, sprites, opacity = 1, offset = [0, 0] } of this.layers(area.level, above)) {
+      const bounds = [left - offset[0], top - offset[1], left + width - offset[0], top + height - offset[1]];
+      ctx.save();
+      ctx.globalAlpha = opacity;
+      ctx.translate(offset[0], offset[1]);
+      if (map) this.#paintGrid(ctx, map, bounds);
+      else this.#paintSprites(ctx, sprites, bounds);
+      ctx.restore();
+    }
+  }
+
+  /**
+   * @param {CanvasRenderingContext2D} ctx @param {number} index
+   * @param {number} x @param {number} y @param {number} width @param {number} height
+   * @returns {boolean} False if the tile has no image.
+   */
+  drawTile(ctx, index, x, y, width, height) {
+    const tile = this.art.tiles[index];
+    const image = this.images.get(tile?.img);
+    if (!tile || !image) return false;
+    const { frame, flip = 0 } = tile;
+    ctx.save();
+    ctx.translate(x + width / 2, y + height / 2);
+    ctx.scale(flip & FLIP_HORIZONTAL ? -width : width, flip & FLIP_VERTICAL ? -height : height);
+    if (flip & FLIP_DIAGONAL) ctx.transform(0, 1, 1, 0, 0, 0);
+    ctx.drawImage(image, frame[0], frame[1], frame[2], frame[3], -0.5, -0.5, 1, 1);
+    ctx.restore();
+    return true;
+  }
+
+  /** @param {CanvasRenderingContext2D} ctx @param {number[][]} grid @param {number[]} bounds */
+  #paintGrid(ctx, grid, [left, top, right, bottom]) {
+    const { step, overhang } = this;
+    const first = (/** @type {number} */ edge) => Math.max(0, Math.floor((edge - overhang) / step));
+    for (let row = first(top); row < grid.length && row * step < bottom + overhang; row++) {
+      for (let column = first(left); column < grid[row].length && column * step < right + overhang; column++) {
+        const tile = this.art.tiles[grid[row][column]];
+        if (!tile) continue;
+        const [x, y, [dx, dy, width, height] = [0, 0, step, step]] = [column * step, row * step, tile.box];
+        if (this.drawTile(ctx, grid[row][column], x + dx, y + dy, width, height)) continue;
+        ctx.fillStyle = tile.color;
+        ctx.fillRect(x, y, step, step);
+      }
+    }
+  }
+
+  /** @param {CanvasRenderingContext2D} ctx @param {number[][]} sprites @param {number[]} bounds */
+  #paintSprites(ctx, sprites, [left, top, right, bottom]) {
+    for (const [index, x, y, width, height, degrees] of sprites) {
+      const reach = width + height;
+      if (x + reach < left || x - reach > right || y + reach < top || y - reach > bottom) continue;
+      ctx.save();
+      ctx.translate(x, y);
+      ctx.rotate((degrees * Math.PI) / 180);
+      ctx.fillStyle = this.art.tiles[index]?.color ?? 'transparent';
+      if (!this.drawTile(ctx, index, 0, 0, width, height)) ctx.fillRect(0, 0, width, height);
+      ctx.restore();
+    }
+  }
+}

@@ -1,0 +1,79 @@
+/** @typedef {number | string} Source A key's legacy code, or the command of a touch control. */
+
+const PLAYING = 1;
+
+/** Turns what the player holds into downs and ups of the active key set's commands. */
+export class HeldKeys {
+  keySet = 0;
+  /** @type {Set<Source>} */
+  #held = new Set();
+  /** @type {Set<string>} The commands that the host believes are down. */
+  #sent = new Set();
+  #enabled = false;
+
+  /**
+   * @param {Record<string, any>} config
+   * @param {(name: string, down: boolean) => void} send
+   */
+  constructor(config, send) {
+    /** @type {Record<number, string>[]} */
+    this.keySets = config.modules.controls.keySetList ?? [];
+    /** @type {Record<string, {type?: number}>} */
+    this.playerKeys = config.prediction?.playerKeys ?? {};
+    this.send = send;
+  }
+
+  /** @param {Source} source @returns {string | undefined} */
+  command(source) {
+    return typeof source === 'string' ? source : this.keySets[this.keySet]?.[source];
+  }
+
+  /** @param {Source} source @param {boolean} down */
+  set(source, down) {
+    if (down) this.#held.add(source);
+    else this.#held.delete(source);
+    this.#sync();
+  }
+
+  releaseAll() {
+    this.#held.clear();
+    this.#sync();
+  }
+
+  /** @param {boolean} enabled */
+  enable(enabled) {
+    if (enabled === this.#enabled) return;
+    this.#enabled = enabled;
+    this.#dropOneShots();
+    this.#sync();
+  }
+
+  /**
+   * A new key set comes with a new actor or connection, which knows of no keys, so held ones are sent again.
+   * @param {number} keySet
+   */
+  useKeySet(keySet) {
+    for (const name of this.#sent) this.send(name, false);
+    this.#sent.clear();
+    this.keySet = keySet;
+    this.#dropOneShots();
+    this.#sync();
+  }
+
+  /** A command that fires once a press must not fire again for a press that is over. */
+  #dropOneShots() {
+    for (const source of this.#held) {
+      const name = this.command(source);
+      if (!name) continue;
+      if (this.keySet !== PLAYING || this.playerKeys[name]?.type === 1) this.#held.delete(source);
+    }
+  }
+
+  #sync() {
+    const wanted = new Set(this.#enabled ? [...this.#held].flatMap((source) => this.command(source) ?? []) : []);
+    const before = this.#sent;
+    this.#sent = wanted;
+    for (const name of before) if (!wanted.has(name)) this.send(name, false);
+    for (const name of wanted) if (!before.has(name)) this.send(name, true);
+  }
+}

@@ -1,0 +1,61 @@
+import { caption } from '../ui/text.js';
+
+const MAIN_ACTION = /fire|shoot|attack|kick|jump|boost|dash|action/i;
+/** @type {Record<string, string>} */
+const LABELS = { nextPlayer: 'Next player', prevPlayer: 'Previous player', left: '◀', right: '▶', up: '▲', down: '▼' };
+
+/**
+ * @typedef {object} TouchLayout
+ * @property {{up: string, down: string, steer: boolean} | null} stick It also works `left` and `right`.
+ * @property {{name: string, label: string}[]} buttons The main action first.
+ */
+
+/**
+ * The touch controls for a key set.
+ * @param {Record<string, any>} controls
+ * @param {number} keySet
+ * @returns {TouchLayout}
+ */
+export function touchLayout(controls, keySet) {
+  /** @type {string[]} */
+  const names = [...new Set(Object.values(controls.keySetList?.[keySet] ?? {}))];
+  const tuning = keySet === 1 ? (controls.touch ?? {}) : {};
+  const [up, down] = names.includes('forward') ? ['forward', 'back'] : ['up', 'down'];
+  const hasStick = tuning.stick !== false && [up, 'left', 'right'].every((name) => names.includes(name));
+  const stick = hasStick ? { up, down, steer: up === 'forward' && tuning.steer !== false } : null;
+  if (tuning.buttons) {
+    return { stick, buttons: Object.entries(tuning.buttons).map(([name, label]) => ({ name, label })) };
+  }
+  const rest = names.filter((name) => !stick || ![up, down, 'left', 'right'].includes(name));
+  rest.sort((a, b) => Number(MAIN_ACTION.test(b)) - Number(MAIN_ACTION.test(a)));
+  return { stick, buttons: rest.map((name) => ({ name, label: LABELS[name] ?? caption(name) })) };
+}
+
+const DEAD_ZONE = 0.3;
+const DIAGONAL = Math.sin(Math.PI / 8);
+const ON_COURSE = 0.15;
+const DRIVE_WITHIN = 1.2;
+const REVERSE_BEYOND = 2.6;
+
+/**
+ * The commands that the stick holds.
+ * @param {NonNullable<TouchLayout['stick']>} stick
+ * @param {number} x Its offset, from -1 to 1.
+ * @param {number} y
+ * @param {number | undefined} heading The actor's angle, if it has one.
+ * @returns {string[]}
+ */
+export function stickCommands({ up, down, steer }, x, y, heading) {
+  const length = Math.hypot(x, y);
+  if (length < DEAD_ZONE) return [];
+  if (!steer || heading === undefined) {
+    const least = length * DIAGONAL;
+    return [x < -least && 'left', x > least && 'right', y < -least && up, y > least && down].flatMap((on) => on || []);
+  }
+  const offset = Math.atan2(y, x) - heading;
+  const turn = Math.atan2(Math.sin(offset), Math.cos(offset));
+  if (Math.abs(turn) > REVERSE_BEYOND) return [down];
+  const commands = Math.abs(turn) < DRIVE_WITHIN ? [up] : [];
+  if (Math.abs(turn) > ON_COURSE) commands.push(turn > 0 ? 'right' : 'left');
+  return commands;
+}

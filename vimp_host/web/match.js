@@ -1,0 +1,137 @@
+import { GameMap } from './draw/game-map.js';
+import { REFERENCE_WIDTH } from './draw/canvas.js';
+import { Images } from './draw/images.js';
+import { Stage } from './draw/stage.js';
+import { Predictor } from './net/predictor.js';
+import { Timeline } from './net/timeline.js';
+import { Mixer } from './sound/mixer.js';
+import { FrameReader } from './wire/frames.js';
+
+const LONGEST_STEP = 0.1;
+
+/** The match as this browser sees it: frames come in, and pictures and sounds go out. */
+export class Match {
+  /** @type {Predictor | null} */
+  predictor = null;
+  /** @type {number | null} The fractional frame that is on the screen. */
+  view = null;
+  /** @type {string[]} */
+  displays = [];
+  #playing = false;
+  #drawnAt = performance.now();
+
+  /**
+   * @param {Record<string, any>} config
+   * @param {import('./teams.js').Teams} teams
+   * @param {URL} assets The game's folder.
+   * @param {Pick<import('./game-api.js').Game, 'panel' | 'setPreference'>} shared
+   */
+  constructor(config, teams, assets, shared) {
+    const images = new Images(new URL('img/', assets));
+    this.reader = new FrameReader(config.snapshot);
+    this.timeline = new Timeline(config);
+    this.mixer = new Mixer(config.parts?.sounds ?? {}, new URL('sounds/', assets));
+    /** @type {import('./game-api.js').Game} */
+    this.game = {
+      ...shared,
+      config,
+      map: null,
+      entities: Object.fromEntries(Object.keys(config.snapshot).map((key) => [key, new Map()])),
+      players: new Map(),
+      you: null,
+      me: null,
+      preferences: {},
+      hasDisplay: (uid) => this.displays.includes(uid),
+      teamColor: (team) => teams.color(team),
+      image: (name) => images.get(name),
+      playSound: (name, options) => this.mixer.play(name, options),
+      loopSound: (id, name, options) => this.mixer.loop(id, name, options),
+    };
+    this.stage = new Stage(this.game, teams, images);
+  }
+
+  /** @param {ConstructorParameters<typeof Predictor>[1]} move */
+  predictWith(move) {
+    this.predictor = new Predictor(this.game.config, move);
+  }
+
+  /** @param {Record<string, any>} data */
+  setMap(data) {
+    const map = (this.game.map = new GameMap(data));
+    this.stage.setMap(map);
+    this.predictor?.setMap(data);
+    this.timeline.reset();
+    this.clear(null);
+  }
+
+  /** @param {string[] | null} keys */
+  clear(keys) {
+    this.timeline.clear(keys);
+    this.predictor?.reset();
+    this.mixer.stopAll();
+    this.stage.cast.flashes = [];
+    this.stage.hooks.reset?.();
+  }
+
+  /** @param {boolean} playing */
+  setPlaying(playing) {
+    this.#playing = playing;
+    this.predictor?.reset();
+  }
+
+  /** @param {Record<string, any>} preferences @param {string[]} displays */
+  setPreferences(preferences, displays) {
+    this.game.preferences = preferences;
+    this.displays = displays;
+    this.stage.repaint();
+  }
+
+  /** @param {ArrayBuffer} data @param {number} now */
+  receiveFrame(data, now) {
+    const frame = this.reader.read(data);
+    this.timeline.push(frame, now);
+    this.predictor?.reconcile(frame, now);
+  }
+
+  /** @param {number} now */
+  draw(now) {
+    const { game, stage } = this;
+    const { camera, hooks } = stage;
+    const dt = Math.min(LONGEST_STEP, (now - this.#drawnAt) / 1000);
+    this.#drawnAt = now;
+    const sample = this.timeline.sample(now);
+    this.view = sample.view;
+    Object.assign(game.entities, sample.entities);
+    this.#placeOwnActor(now);
+
+    const [x, y] = this.predictor && game.me ? [game.me.x, game.me.y] : (sample.camera ?? [camera.x, camera.y]);
+    const jumped = Math.hypot(x - camera.x, y - camera.y) > (stage.main.view.right - stage.main.view.left) / 4;
+    if (sample.cameraReset || jumped) camera.reset();
+    if (sample.shake && !matchMedia('(prefers-reduced-motion: reduce)').matches) camera.startShake(sample.shake);
+    camera.follow(x, y, dt);
+
+    for (const { key, type, id, row } of sample.events) {
+      if (hooks.events?.[key]) hooks.events[key](row, type, id);
+      else if (type === 'event') stage.cast.flash(key, row);
+    }
+    hooks.update?.(dt);
+    stage.draw(dt);
+    const zoom = stage.main.options.dynamicCamera ? camera.zoom : 1;
+    this.mixer.update({ x, y, magnification: ((stage.main.width || 1) / REFERENCE_WIDTH) * zoom }, now);
+  }
+
+  /** Puts the prediction in place of the host's older row. @param {number} now */
+  #placeOwnActor(now) {
+    const { game } = this;
+    const player = this.#playing && game.you !== null ? game.players.get(game.you) : undefined;
+    const { movement, snapshot } = game.config;
+    const predicted = player && player.key === movement?.key ? this.predictor?.sample(now) : null;
+    game.me = game.entities[player?.key ?? '']?.get(player?.id ?? -1) ?? null;
+    if (!player || !predicted) return;
+    // The predictor fills in an angle and more for every actor; only what this game has may be drawn.
+    const sent = snapshot[movement.key].fields.map((/** @type {{name: string}} */ field) => field.name);
+    game.me = Object.fromEntries([...sent, ...movement.state, 'z', 'level'].map((name) => [name, predicted[name]]));
+    // A copy, as the table is the timeline's own.
+    game.entities[movement.key] = new Map(game.entities[movement.key]).set(player.id, game.me);
+  }
+}

@@ -1,0 +1,252 @@
+/** The game page, apart from its transport: a socket or a replay feeds it the host's messages. */
+
+import { loadGameFiles } from './game-files.js';
+import { Controls } from './input/controls.js';
+import { detectTouch } from './input/touch.js';
+import { Match } from './match.js';
+import { Teams } from './teams.js';
+import { AuthForm } from './ui/auth.js';
+import { element } from './ui/dom.js';
+import { Hud } from './ui/hud.js';
+import { Leaderboard } from './ui/leaderboard.js';
+import { Notices } from './ui/notices.js';
+import { Panel } from './ui/panel.js';
+import { fill } from './ui/text.js';
+import { ClientPort, ServerPort, TechCode } from './wire/codes.js';
+
+/** @typedef {{values: Record<string, unknown>, team?: string}} Seat What it takes to join again as the same player. */
+
+/**
+ * @typedef {object} Options
+ * @property {(port: number, payload?: unknown) => void} send
+ * @property {() => Promise<string | null>} [token]
+ * @property {Seat} [rejoin] Joins without asking.
+ * @property {boolean} [replay] No form, votes, input or prediction.
+ * @property {URL | string} [base] The server's top address, if this page is not directly under it.
+ */
+
+/** Builds the page in `document.body`. @param {Options} options */
+export function openPage(options) {
+  detectTouch();
+  return new Page(options);
+}
+
+class Page {
+  notices = new Notices(document.body);
+  /** @type {Visit | null} Null until the host has sent its config. */
+  visit = null;
+
+  /** @param {Options} options */
+  constructor(options) {
+    this.options = options;
+  }
+
+  /** @returns {Seat | undefined} */
+  get seat() {
+    return this.visit?.seat ?? this.options.rejoin;
+  }
+
+  /** @param {number} port @param {any} payload @param {number} [size] In bytes, for the overlay. */
+  receive(port, payload, size = 0) {
+    if (port === ServerPort.ROOM_DATA && 'error' in payload) this.notices.showTraceback(payload.error);
+    if (port === ServerPort.CONFIG_DATA) this.visit ??= new Visit(payload, this.notices, this.options);
+    this.visit?.hud.overlay.countBytes(size);
+    this.visit?.handlers[port]?.(payload);
+  }
+
+  /** @param {ArrayBuffer} frame */
+  receiveFrame(frame) {
+    const now = performance.now();
+    this.visit?.hud.overlay.countBytes(frame.byteLength);
+    this.visit?.hud.overlay.countSnapshot(now);
+    this.visit?.match.receiveFrame(frame, now);
+  }
+
+  /** @param {string} text */
+  interrupt(text) {
+    this.visit?.pause();
+    this.notices.wait(text);
+  }
+
+  /** @param {string} reason @param {{label: string, url: string}[]} waysBack */
+  end(reason, waysBack) {
+    this.visit?.stop();
+    this.notices.end(this.visit?.partingWords ?? reason, waysBack);
+  }
+}
+
+/** One stay in a room, from its config on. */
+class Visit {
+  /** @type {string | null} The reason that the host gave before closing. */
+  partingWords = null;
+  /** @type {AuthForm | null} */
+  #auth = null;
+  #watching = true;
+  #frameRequest = 0;
+
+  /** @param {Record<string, any>} config @param {Notices} notices @param {Options} options */
+  constructor(config, notices, options) {
+    const { send, replay = false, base = location.href } = options;
+    const assets = new URL(`games/${encodeURIComponent(config.game?.id)}/`, base);
+    const panel = new Panel(config.modules.panel);
+    this.config = config;
+    this.notices = notices;
+    this.options = options;
+    this.teams = new Teams(config);
+    this.match = new Match(config, this.teams, assets, {
+      panel: panel.values,
+      setPreference: (name, value) => this.hud.roomMenu.setPreference(name, value),
+    });
+    /** @type {Hud} */
+    this.hud = new Hud(this.match, this.teams, panel, notices, send, replay);
+    this.controls = new Controls(this.match, this.hud, (input) => send(ClientPort.KEYS_DATA, input));
+    this.handlers = this.#handlers();
+    this.filesLoaded = loadGameFiles(this.match, assets, !replay, (problem) => {
+      console.error(problem);
+      if (config.game.devMode) notices.showTraceback(problem);
+    });
+
+    const canvases = this.match.stage.canvases.map((canvas) => canvas.element);
+    this.parts = [...canvases, panel.root, this.hud.chat.root];
+    for (const part of this.parts) part.hidden = true;
+    // For looking around from the browser's console.
+    Object.assign(globalThis, { vimp: this.match });
+    document.title = config.game?.title ?? document.title;
+    document.body.prepend(element('main', { id: 'stage' }, ...canvases), this.hud.root);
+    if (replay) this.#enter();
+    else send(ClientPort.CONFIG_READY, { extended: true });
+  }
+
+  /** @returns {Seat | undefined} */
+  get seat() {
+    if (!this.#auth || this.#auth.root.isConnected) return undefined;
+    return { values: this.#auth.values, team: this.teams.byId(this.#ownTeam ?? -1)?.name };
+  }
+
+  get #ownTeam() {
+    const { players, you } = this.match.game;
+    return players.get(you ?? -1)?.team;
+  }
+
+  pause() {
+    this.controls.enable(false);
+    this.match.setPlaying(false);
+  }
+
+  stop() {
+    this.pause();
+    this.match.mixer.stopAll();
+    cancelAnimationFrame(this.#frameRequest);
+  }
+
+  /** @returns {Record<number, ((payload: any) => void) | undefined>} */
+  #handlers() {
+    const { match, hud } = this;
+    const { send, replay } = this.options;
+    const ranked = hud.stat instanceof Leaderboard;
+    return {
+      [ServerPort.AUTH_DATA]: (form) => replay || this.#askToJoin(form),
+      [ServerPort.AUTH_RESULT]: (problems) => (problems ? this.#auth?.refuse(problems) : this.#admitted()),
+      [ServerPort.MAP_DATA]: (map) => {
+        match.setMap(map);
+        if (!map.resume) send(ClientPort.MAP_READY);
+      },
+      [ServerPort.FIRST_SHOT_DATA]: ([snapshot]) => {
+        match.timeline.seed(snapshot);
+        send(ClientPort.FIRST_SHOT_READY);
+      },
+      [ServerPort.SOUND_DATA]: (name) => match.mixer.play(name),
+      [ServerPort.GAME_INFORM_DATA]: (message) => hud.inform(message),
+      [ServerPort.TECH_INFORM_DATA]: (message) => this.#techInform(message ?? []),
+      [ServerPort.MISC]: (news) => news?.key === 'localstorageNameReplace' && this.#auth?.remember('name', news.value),
+      [ServerPort.CLEAR]: (keys) => match.clear(keys),
+      [ServerPort.CONSOLE]: (payload) => console.log(payload),
+      [ServerPort.PANEL_DATA]: (entries) => hud.panel.receive(entries),
+      [ranked ? ServerPort.ACCOLADES_DATA : ServerPort.STAT_DATA]: (update) => hud.stat.receive(update),
+      [ServerPort.CHAT_DATA]: (message) => hud.chat.receive(message),
+      [ServerPort.VOTE_DATA]: (message) => replay || this.#vote(message),
+      [ServerPort.KEYSET_DATA]: (keySet) => {
+        this.#watching = keySet === 0;
+        this.controls.useKeySet(keySet);
+        hud.showRole(this.#watching, this.#ownTeam);
+      },
+      [ServerPort.RESUME_RESULT]: () => this.#techInform([]),
+      [ServerPort.ROOM_DATA]: (news) => this.#roomNews(news),
+    };
+  }
+
+  /** @param {ConstructorParameters<typeof AuthForm>[1]} form */
+  #askToJoin(form) {
+    const { send, token, rejoin } = this.options;
+    this.hud.helpSections = form.texts?.sections;
+    this.#auth = new AuthForm(this.config, form, async (values) =>
+      send(ClientPort.AUTH_RESPONSE, { ...values, token: (await token?.()) ?? null }),
+    );
+    this.notices.clear();
+    this.hud.root.after(this.#auth.root);
+    if (rejoin) this.#auth.submitAs(rejoin.values);
+    else this.#auth.focus();
+  }
+
+  async #admitted() {
+    if (!this.#auth) return;
+    this.#auth.accept();
+    await this.filesLoaded;
+    if (this.notices.hasEnded) return;
+    this.#enter();
+    this.options.send(ClientPort.MODULES_READY);
+  }
+
+  #enter() {
+    const listed = this.config.initIdList;
+    const { stage } = this.match;
+    for (const part of this.parts) part.hidden = listed?.length > 0 && !listed.includes(part.id);
+    if (stage.main.options.fitMap) stage.main.element.hidden = false;
+    this.hud.root.hidden = false;
+    this.#drawFrames();
+  }
+
+  #drawFrames() {
+    this.#frameRequest = requestAnimationFrame(() => this.#drawFrames());
+    // Not the callback's own timestamp, which can be earlier than the last key press.
+    const now = performance.now();
+    this.controls.update();
+    this.match.draw(now);
+    this.hud.overlay.countFrame(now, (this.match.game.me && this.match.predictor?.error) ?? null);
+  }
+
+  /** @param {[code?: number, params?: unknown[]]} message */
+  #techInform([code, params]) {
+    this.controls.enable(code === undefined && !this.options.replay);
+    if (code === undefined) return this.notices.clear();
+    const text = fill(this.config.techInformList?.[code] ?? '', params);
+    if (code !== TechCode.LOADING) this.partingWords = text || null;
+    this.notices.wait(text);
+  }
+
+  /** @param {any} message */
+  #vote(message) {
+    const { rejoin, send } = this.options;
+    if (message.name !== 'teamChange' || !rejoin?.team || !this.teams.byName(rejoin.team)) {
+      return this.hud.vote.receive(message);
+    }
+    send(ClientPort.VOTE_DATA, [message.name, rejoin.team]);
+    delete rejoin.team;
+  }
+
+  /** @param {Record<string, any>} news */
+  #roomNews(news) {
+    const { game, predictor } = this.match;
+    if ('you' in news) game.you = news.you === null ? null : Number(news.you);
+    if (news.roster) {
+      game.players.clear();
+      for (const player of news.roster) game.players.set(player.id, player);
+      this.hud.showRole(this.#watching, this.#ownTeam);
+    }
+    if (typeof news.rtt === 'number') {
+      this.hud.overlay.rtt = news.rtt;
+      predictor?.setRtt(news.rtt);
+    }
+    this.hud.roomMenu.update(news);
+  }
+}

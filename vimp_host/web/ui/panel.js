@@ -1,0 +1,77 @@
+import { animate, element } from './dom.js';
+import { caption, minutesAndSeconds } from './text.js';
+
+const LOW_SHARE = 0.25;
+
+/** @typedef {{name: string, elem?: string, type: string, label?: string, max?: number, blocks?: number}} Field */
+
+class Cell {
+  /** @param {Field} field */
+  constructor(field) {
+    this.field = field;
+    this.value = element('span', { className: 'panel-number' });
+    this.blocks = field.type === 'bar' ? makeBlocks(field.blocks ?? 30) : [];
+    this.root = element(
+      'div',
+      { id: field.elem ?? `panel-${field.name}`, className: `panel-cell panel-${field.type}`, hidden: true },
+      field.type !== 'time' && element('span', { className: 'panel-label' }, field.label ?? caption(field.name)),
+      field.type === 'bar' && element('span', { className: 'panel-blocks' }, ...this.blocks),
+      this.value,
+    );
+  }
+
+  /** @param {string | null} value */
+  show(value) {
+    this.root.hidden = value === null;
+    if (value === null) return;
+    const { type, max = 100 } = this.field;
+    this.value.textContent = type === 'time' ? minutesAndSeconds(Number(value)) : value;
+    if (type !== 'bar') return;
+    const share = Number(value) / max;
+    this.blocks.forEach((block, index) => block.classList.toggle('full', index < share * this.blocks.length));
+    this.root.classList.toggle('low', share <= LOW_SHARE);
+  }
+}
+
+/** @param {number} count */
+function makeBlocks(count) {
+  return Array.from({ length: count }, (_, index) => {
+    const block = element('i');
+    block.style.setProperty('--place', String(index / count));
+    return block;
+  });
+}
+
+/** The player's own numbers: bars, values, the round's time and weapons. */
+export class Panel {
+  /** @param {{containerId: string, keys?: Record<string, string>, fields?: Field[]}} config */
+  constructor({ containerId, keys = {}, fields = [] }) {
+    this.names = keys;
+    /** @type {Record<string, string | null>} */
+    this.values = {};
+    this.cells = new Map(fields.map((field) => [field.name, new Cell(field)]));
+    this.root = element('div', { id: containerId, className: 'panel' });
+    this.root.append(...[...this.cells.values()].map((cell) => cell.root));
+  }
+
+  /** @param {string[]} entries */
+  receive(entries) {
+    for (const entry of entries) {
+      const [key, ...rest] = entry.split(':');
+      const name = this.names[key] ?? key;
+      const value = rest.length ? rest.join(':') : null;
+      this.values[name] = value;
+      this.cells.get(name)?.show(value);
+      if (name === 'activeWeapon') this.#select(this.names[value ?? '']);
+    }
+  }
+
+  refill() {
+    animate(this.root, 'refill');
+  }
+
+  /** @param {string | undefined} weapon */
+  #select(weapon) {
+    for (const [name, cell] of this.cells) cell.root.classList.toggle('active', name === weapon);
+  }
+}
