@@ -16,7 +16,7 @@ def _items(*names: str) -> list[dict[str, str]]:
 
 
 INFO = GameInfo(
-    description="Two teams, one life a round. Outflank them, bomb them out of cover, be the last tanks rolling.",
+    description="Two teams, one life a round. Outflank them, or bomb them out of cover.",
     publisher="vimp-host",
     game_interface_width={"min": 320},
     team_game=True,
