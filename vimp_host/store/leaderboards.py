@@ -17,6 +17,7 @@ TALLY_MEMORY = 7 * 24 * 3600
 MAX_POINTS = 2**31 - 1
 
 Row = dict[str, Any]
+UNPLACED: Row = {"place": None, "score": 0}
 
 
 @dataclass(frozen=True)
@@ -61,12 +62,21 @@ def places(
     """Each account's {place, score}; the place is None for one that is not on the board."""
     ranked, others = _board(game, board, now), _board(game, board, now)
     better = select(func.count()).select_from(others).where(others.c.score > ranked.c.score).scalar_subquery()
-    found: dict[str, Row] = {account: {"place": None, "score": 0} for account in accounts}
+    found = dict.fromkeys(accounts, UNPLACED)
     for account, score, ahead in connection.execute(
         select(ranked, better).where(ranked.c.account.in_(found))
     ):
         found[account] = {"place": ahead + 1, "score": score}
     return found
+
+
+def own_places(connection: Connection, game: str, account: str, now: float) -> dict[str, Row]:
+    return {board: places(connection, game, board, now, [account])[account] for board in BOARDS}
+
+
+def public(row: Row) -> Row:
+    """A row of `top` as other players may see it."""
+    return {name: row[name] for name in ("place", "nick", "score")}
 
 
 def _board(game: str, board: str, now: float) -> Subquery:

@@ -23,13 +23,19 @@ class Result:
     entries: Sequence[Entry]
     options: Mapping[str, Any]
     ended_at: float
+    map: str = ""
     id: str = field(default_factory=lambda: uuid4().hex)
 
 
 def record(connection: Connection, result: Result, info: GameInfo) -> Changes:
     """Stores a result and rates it. Given the same id again, it changes nothing and answers as before."""
     entries = [asdict(entry) for entry in result.entries]
-    details = {"version": DETAILS_VERSION, "options": dict(result.options), "entries": entries}
+    details = {
+        "version": DETAILS_VERSION,
+        "map": result.map,
+        "options": dict(result.options),
+        "entries": entries,
+    }
     if not insert_new(
         connection, results, id=result.id, game=result.game, ended_at=result.ended_at, details=details
     ):

@@ -1,0 +1,163 @@
+"""The lobby's JSON API."""
+
+import time
+from typing import TYPE_CHECKING, Any
+
+from pydantic import Field
+from starlette.requests import Request
+from starlette.routing import Route
+
+from vimp_host.game.info import FieldError
+from vimp_host.game.setup import Setup
+from vimp_host.room.events import RoomSpec
+from vimp_host.settings.layers import Table
+from vimp_host.store import Store, StoreUnavailable, leaderboards, profiles
+
+from . import offer
+from .choices import Choices, stored_choices, viewed_choices
+from .http import RateLimit, Refusal, bearer_token, read_body, route, spoken_languages
+from .identity import GuestTokens, TokenRefused
+from .listing import Listing, best_room, describe_room
+from .settings import LobbySettings
+
+if TYPE_CHECKING:
+    from vimp_host.server.host import Host
+
+    from .logins import Logins
+
+MAX_BOARD_LENGTH = 100
+
+
+class QuickPlay(Table):
+    game: str
+    languages: list[offer.Language] = Field(default=[], max_length=20)
+
+
+class Api:
+    def __init__(
+        self, host: "Host", store: Store, settings: LobbySettings, tokens: "GuestTokens | Logins"
+    ) -> None:
+        self._host = host
+        self._store = store
+        self._settings = settings
+        self._tokens = tokens
+        self._new_rooms = RateLimit(settings.rooms_per_minute, "new rooms")
+        self._lookups = RateLimit(settings.requests_per_minute, "requests")
+
+    @property
+    def routes(self) -> list[Route]:
+        return [
+            route("POST", "/api/guest", self._guest),
+            route("GET", "/api/games", self._games),
+            route("GET", "/api/games/{game}/leaderboard", self._leaderboard),
+            route("GET", "/api/games/{game}/profile", self._profile),
+            route("PUT", "/api/games/{game}/preferences", self._save_preferences),
+            route("GET", "/api/rooms", self._rooms),
+            route("POST", "/api/rooms", self._create_room, status=201),
+            route("GET", "/api/rooms/{room}", self._room),
+            route("POST", "/api/quick-play", self._quick_play),
+        ]
+
+    async def _guest(self, request: Request) -> dict[str, Any]:
+        token = bearer_token(request)
+        try:
+            account, nick = await self._tokens.identify(token)
+        except TokenRefused as refusal:
+            if not isinstance(self._tokens, GuestTokens):
+                raise Refusal(401, str(refusal), field="token", loginUrl=self._settings.login_url) from None
+            account = nick = None
+        if account is None and isinstance(self._tokens, GuestTokens):
+            token = await self._tokens.issue()
+        return {"token": token, "name": nick}
+
+    async def _games(self, request: Request) -> list[dict[str, Any]]:
+        return [offer.describe_game(game.setup) for game in self._host.games.values()]
+
+    async def _leaderboard(self, request: Request) -> list[leaderboards.Row]:
+        game = self._setup(request.path_params["game"]).plugin.id
+        board, limit = request.query_params.get("board", "all"), request.query_params.get("limit", "10")
+        if board not in leaderboards.BOARDS:
+            raise FieldError({"board": f"must be one of {', '.join(leaderboards.BOARDS)}"})
+        if limit not in map(str, range(1, MAX_BOARD_LENGTH + 1)):
+            raise FieldError({"limit": f"must be from 1 to {MAX_BOARD_LENGTH}"})
+        self._lookups.charge(request)
+        rows = await self._store.read(leaderboards.top, game, board, time.time(), int(limit))
+        return [leaderboards.public(row) for row in rows]
+
+    async def _profile(self, request: Request) -> dict[str, Any]:
+        setup, account = await self._game_and_account(request)
+        profile = await self._store.read(profiles.load, setup.plugin.id, account)
+        places = await self._store.read(leaderboards.own_places, setup.plugin.id, account, time.time())
+        standing = {"rank": profile.rank, "rating": profile.rating.value, "games": profile.rating.games}
+        return {**standing, "places": places, **viewed_choices(setup.info, profile.preferences)}
+
+    async def _save_preferences(self, request: Request) -> dict[str, Any]:
+        setup, account = await self._game_and_account(request)
+        stored = stored_choices(setup.info, await read_body(request, Choices))
+        # The browser keeps them and asks again, so they need not take the place of results in the queue.
+        await self._store.try_write(profiles.save_preferences, setup.plugin.id, account, stored)
+        return viewed_choices(setup.info, stored)
+
+    async def _rooms(self, request: Request) -> list[Listing]:
+        return self._public_rooms(request, request.query_params.get("game"))
+
+    async def _room(self, request: Request) -> Listing:
+        room = self._host.rooms.get(request.path_params["room"])
+        if room is None:
+            raise Refusal(404, "There is no such room.", field="room")
+        return describe_room(room, self._base_url(request))
+
+    async def _create_room(self, request: Request) -> Listing:
+        wish, creator = await read_body(request, offer.RoomRequest), await self._visitor(request)
+        setup = self._setup(wish.game)
+        settings, spec = offer.room_settings(setup, wish), offer.room_spec(setup, wish, creator)
+        language = offer.room_language(setup, wish.language, spoken_languages(request))
+        self._new_rooms.charge(request)
+        room = self._host.create_room(wish.game, settings, spec, private=wish.private, language=language)
+        return describe_room(room, self._base_url(request))
+
+    async def _quick_play(self, request: Request) -> Listing:
+        wish = await read_body(request, QuickPlay)
+        await self._visitor(request)
+        setup = self._setup(wish.game)
+        spoken = wish.languages or spoken_languages(request)
+        language, size = setup.info.room_language(spoken), offer.automatic_count(setup)
+        if found := best_room(
+            self._public_rooms(request, wish.game), size, [*spoken, language] if language else None
+        ):
+            return found
+        self._new_rooms.charge(request)
+        spec = RoomSpec(options=setup.info.resolve_options({}))
+        room = self._host.create_room(wish.game, {"maxPlayers": size}, spec, language=language)
+        return describe_room(room, self._base_url(request))
+
+    def _public_rooms(self, request: Request, game: str | None) -> list[Listing]:
+        rooms = (
+            room for room in self._host.rooms.values() if not room.private and game in (None, room.game.id)
+        )
+        base_url = self._base_url(request)
+        return [describe_room(room, base_url) for room in rooms]
+
+    def _base_url(self, request: Request) -> str:
+        settings = self._host.settings
+        return (
+            settings.public_url or f"{request.url.scheme}://{request.url.netloc}{settings.path_prefix}"
+        ).rstrip("/")
+
+    def _setup(self, game: str) -> Setup:
+        if game not in self._host.games:
+            raise Refusal(404, f"game: must be one of {', '.join(self._host.games)}", field="game")
+        return self._host.games[game].setup
+
+    async def _visitor(self, request: Request) -> str | None:
+        try:
+            return (await self._tokens.identify(bearer_token(request))).account
+        except StoreUnavailable:
+            return None
+
+    async def _game_and_account(self, request: Request) -> tuple[Setup, str]:
+        self._lookups.charge(request)
+        account = (await self._tokens.identify(bearer_token(request))).account
+        if account is None:
+            raise TokenRefused("This needs the header Authorization: Bearer TOKEN.")
+        return self._setup(request.path_params["game"]), account

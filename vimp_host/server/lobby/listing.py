@@ -1,0 +1,38 @@
+"""Rooms as the lobby shows them, and quick play's choice among them."""
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from vimp_host.server.hosted import HostedRoom
+
+Listing = dict[str, Any]
+
+
+def describe_room(room: "HostedRoom", base_url: str) -> Listing:
+    machine = room.machine
+    return {
+        "id": room.id,
+        "url": f"{base_url}/play?room={room.id}",
+        "game": room.game.id,
+        "map": machine.map_name,
+        "players": len(machine.roster.people),
+        "bots": len(machine.roster.bots),
+        "maxPlayers": machine.setup.config.max_players,
+        "options": machine.options,
+        "expansions": list(machine.spec.expansions),
+        "speed": machine.spec.speed,
+        "language": room.language,
+        "private": room.private,
+    }
+
+
+def best_room(rooms: Iterable[Listing], target: int, languages: Sequence[str] | None) -> Listing | None:
+    """The fullest room still short of `target` players. Given `languages`, it must be in one of them."""
+    suitable = (
+        room
+        for room in rooms
+        if room["players"] < min(target, room["maxPlayers"])
+        and (languages is None or room["language"] in languages)
+    )
+    return max(suitable, key=lambda room: room["players"], default=None)
