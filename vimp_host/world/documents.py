@@ -1,23 +1,65 @@
-"""Reads the JSON of a map or tileset file."""
+"""Parses the text of a map, tileset or template file."""
 
 import json
+import math
+import re
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any
 
 from vimp_host.world.report import MapError
+from vimp_host.world.tiled.markup import MAX_DEPTH, parse_xml
+
+_SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
 
 
-def parse_json(text: str, path: Path) -> dict[str, Any]:
-    def refuse(constant: str) -> NoReturn:
-        raise MapError(f"{path}: {constant} is not a JSON number")
-
+def parse_document(text: str, path: Path) -> dict[str, Any]:
+    """Reads JSON or Tiled's XML, told apart by the first character."""
+    content = text.lstrip()
+    if not content:
+        raise MapError(f"{path} is empty")
+    if content.startswith("<"):
+        return parse_xml(content, path)
     try:
-        # The call back into Python lets other threads run; without it one large grid would stall every room.
-        document = json.loads(text, parse_int=lambda digits: int(digits), parse_constant=refuse)
-    except json.JSONDecodeError as error:
-        raise MapError(f"{path}: line {error.lineno}, column {error.colno}: not JSON: {error.msg}") from None
-    except (RecursionError, ValueError):
-        raise MapError(f"{path}: the JSON is nested too deeply or holds an overlong number") from None
+        # Calling back into Python lets other threads run; otherwise a large grid would stall every room.
+        document = json.loads(
+            text,
+            parse_int=lambda digits: int(digits),
+            parse_float=_finite,
+            parse_constant=_finite,
+            object_pairs_hook=_without_repeats,
+        )
+        _check_depth(document, MAX_DEPTH)
+        if _SURROGATE_ESCAPE.search(text):
+            json.dumps(document, ensure_ascii=False).encode()
+    except ValueError as error:
+        raise MapError(f"{path} is not valid JSON: {error}") from None
+    except RecursionError:
+        raise MapError(f"{path} is nested more than {MAX_DEPTH} deep") from None
     if not isinstance(document, dict):
-        raise MapError(f"{path}: must hold one JSON object")
+        raise MapError(f"{path} must hold one JSON object, in braces")
     return document
+
+
+def _finite(text: str) -> float:
+    if not math.isfinite(number := float(text)):
+        raise ValueError(f"{text[:20]} is not a finite number")
+    return number
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    table: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in table:
+            raise ValueError(f"the key {key!r} appears twice in one object")
+        table[key] = value
+    return table
+
+
+def _check_depth(value: object, allowed: int) -> None:
+    """A map is sent on to clients, and encoders refuse deep nesting."""
+    if isinstance(value, dict | list):
+        if not allowed:
+            raise RecursionError
+        items = value.values() if isinstance(value, dict) else value
+        for item in [item for item in items if type(item) is not int]:
+            _check_depth(item, allowed - 1)

@@ -1,6 +1,7 @@
 """Decides which files a map may have served as its images."""
 
 import re
+import struct
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -8,12 +9,13 @@ from typing import Any
 from vimp_host.world.limits import MAX_FILE_BYTES
 
 IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".bmp")
+_JPEG_FRAME_MARKERS = (0xFFC0, 0xFFC1, 0xFFC2)
 # SVG is left out, because it can carry scripts.
 _SIGNATURE = re.compile(rb"\x89PNG\r\n\x1a\n|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|BM....\0\0\0\0", re.DOTALL)
 
 
 def image_problem(path: Path) -> str | None:
-    """Why a file cannot be used as an image, if it cannot. Both its name and its content must be an image's."""
+    """Why a file is not a usable image, if it is not. Both its name and its content must be an image's."""
     try:
         if not path.is_file():
             return "was not found"
@@ -25,6 +27,27 @@ def image_problem(path: Path) -> str | None:
     except (OSError, ValueError):
         return "cannot be read"
     return "is not a PNG, JPEG, GIF, WebP or BMP image"
+
+
+def image_size(content: bytes) -> tuple[int, int] | None:
+    """Width and height, for the formats used by Tiled files that are too old to state them."""
+    try:
+        if content.startswith(b"\x89PNG"):
+            return struct.unpack_from(">II", content, 16)
+        if content.startswith(b"GIF"):
+            return struct.unpack_from("<HH", content, 6)
+        if content.startswith(b"BM"):
+            width, height = struct.unpack_from("<ii", content, 18)
+            return abs(width), abs(height)
+        at = 2
+        while content.startswith(b"\xff\xd8"):
+            marker, length, _, height, width = struct.unpack_from(">HHBHH", content, at)
+            if marker in _JPEG_FRAME_MARKERS:
+                return width, height
+            at += 2 + length
+    except struct.error:
+        pass
+    return None
 
 
 def image_names(data: Mapping[str, Any]) -> list[str]:
@@ -51,7 +74,7 @@ def find_images(data: Mapping[str, Any], folder: Path) -> tuple[dict[str, Path],
         if None in problems:
             images[name] = places[problems.index(None)]
         else:
-            problem = next((text for text in problems if text != "was not found"), "was not found by the map")
+            problem = next((text for text in problems if text != "was not found"), "was not found")
             warnings.append(f"image {name!r} {problem}; unless the game has it, plain colours are used")
     return images, warnings
 

@@ -3,6 +3,7 @@
 import math
 from collections import deque
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from vimp_host.world.flights import Flight, find_flights
@@ -151,7 +152,7 @@ class Navigator:
     def _cut_corners(self, corners: Sequence[Point], level: int, radius: float) -> list[Point]:
         """Drops the bends that come from the borders between regions and not from walls."""
         kept = [corners[0]]
-        for corner, following in zip(corners[1:], corners[2:], strict=False):
+        for corner, following in pairwise(corners[1:]):
             if not self.is_clear(level, *kept[-1], *following, radius):
                 kept.append(corner)
         return [*kept, corners[-1]]

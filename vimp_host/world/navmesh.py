@@ -8,6 +8,7 @@ gets there, so no search pays for the whole of a large map.
 from array import array
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 from vimp_host.world.grids import merge_cells
@@ -82,7 +83,7 @@ class Mesh:
         window = (1 << CHUNK + size - 1) - 1
         rows = [bits >> left & window for bits in self._open_rows[level][top : top + CHUNK + size - 1]]
         for _ in range(size - 1):
-            rows = [(both := upper & lower) & both >> 1 for upper, lower in zip(rows, rows[1:], strict=False)]
+            rows = [(both := upper & lower) & both >> 1 for upper, lower in pairwise(rows)]
         regions: list[Region | None] = [None]
         numbers = array("H", bytes(2 * CHUNK * CHUNK))
         for x, y, width, height in merge_cells(rows):

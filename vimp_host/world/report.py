@@ -8,6 +8,7 @@ from typing import Any, TypeGuard
 from vimp_host.errors import UserError
 
 MAX_LINES = 100
+MAX_LINE_LENGTH = 400
 # Beyond this, the 32-bit floats of the physics and of the wire cannot tell neighbouring cells apart.
 MAX_NUMBER = 1e9
 MAX_TILE_ID = 2**32 - 1
@@ -45,9 +46,14 @@ def show(value: object) -> str:
     return reprlib.repr(value)
 
 
+def printable(text: str) -> str:
+    """Spells out control characters, so that a map's own text cannot drive a terminal or forge a log line."""
+    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
+
+
 def _note(lines: list[str], line: str) -> None:
     if len(lines) < MAX_LINES:
-        lines.append(line)
+        lines.append(printable(line[:MAX_LINE_LENGTH]))
     elif len(lines) == MAX_LINES:
         lines.append("... and more")
 

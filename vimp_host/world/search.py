@@ -97,7 +97,8 @@ def find_route(
 
 
 def _trace(visits: Mapping[Region, _Visit], end: Anchor, complete: bool) -> Route:
-    region, moves = end.region, []
+    region = end.region
+    moves: list[Door | Climb] = []
     while True:
         _, x, y, before, move = visits[region]
         if before is None or move is None:

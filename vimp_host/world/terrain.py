@@ -113,6 +113,13 @@ class Terrain:
         """The walls of `level` that touch an area, in the order of `walls`."""
         return self._walls[level].within(left, top, right, bottom) if 0 <= level < self.level_count else []
 
+    def floors(self, level: int) -> list[Rect]:
+        """The floor of `level` as merged rectangles. They are worked out afresh at each call."""
+        cells = np.frombuffer(self._cells[level], np.uint8).reshape(self.rows + 2, -1)[1:-1, 1:-1]
+        return [
+            Rect(*(side * self.step for side in rect)) for rect in merge_cells(bit_rows(cells & FLOOR > 0))
+        ]
+
     def random_point(self, random: Random, margin: float = 0) -> tuple[float, float]:
         """A point on open, flat ground, at least `margin` from walls and edges if such a one turns up."""
         if not len(self._open_cells):
@@ -167,7 +174,7 @@ class Terrain:
         return self.landing_level(x, y, self.level_count)
 
     def _check_placements(self, report: Report) -> None:
-        if not any(self.spawns.values()):
+        if self.data.get("respawns") is None:
             report.warn("respawns", "there are no spawn points, so players start on any open cell")
         places = [
             (f"respawns.{team}[{index}]", spawn.x, spawn.y, spawn.level)

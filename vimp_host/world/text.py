@@ -9,6 +9,8 @@ from vimp_host.world.limits import size_problem
 from vimp_host.world.report import Report, cell_name
 
 ANY_TEAM = "players"
+# With no damping, a crate that is pushed once slides for ever.
+CRATE_PHYSICS = {"density": 1, "linearDamping": 5, "angularDamping": 8}
 _WALL, _CRATE, _GROUND = "#", "o", ". "
 _CRATE_SIZE = 0.75  # of a tile, so that a crate fits through a gap of one
 
@@ -42,13 +44,14 @@ def text_map(picture: str, *, step: float = 32, teams: Mapping[str, str] | None 
                 known = " ".join([_WALL, _CRATE, ".", *letters])
                 report.error(cell_name(row, column), f"unknown symbol {symbol!r}; use one of {known}")
     report.raise_problems()
-    return {
+    data = {
         "step": step,
         "map": [[int(symbol == _WALL) for symbol in line.ljust(columns)] for line in lines],
         "physicsStatic": [1],
         "physicsDynamic": crates,
-        "respawns": {team: points for team, points in respawns.items() if points},
     }
+    used = {team: points for team, points in respawns.items() if points}
+    return {**data, "respawns": used} if used else data
 
 
 def _team_letters(teams: Mapping[str, str], report: Report) -> dict[str, str]:
@@ -73,7 +76,5 @@ def _crate(x: float, y: float, size: float) -> dict[str, Any]:
         "angle": 0,
         "width": size,
         "height": size,
-        "density": 1,
-        "linearDamping": 5,
-        "angularDamping": 8,
+        **CRATE_PHYSICS,
     }

@@ -1,0 +1,1 @@
+"""Turns maps drawn in the Tiled editor into map objects."""
