@@ -1,0 +1,48 @@
+"""`vimp-host dev`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument
+
+from vimp_host.cli import serve
+
+
+def dev(
+    game: Annotated[str, Argument(help="A game's file, folder or name.")] = ".",
+    host: serve.Address = None,
+    port: serve.Port = None,
+    map_name: serve.Map = None,
+    bots: serve.Bots = None,
+    config: serve.ConfigFile = None,
+    assignments: serve.Assignments = None,
+    latency: serve.Latency = None,
+    jitter: serve.Jitter = None,
+    record: serve.Record = None,
+    database: serve.Database = None,
+) -> None:
+    """Run a game while you write it: each save reloads it, and mistakes show in the page."""
+    from vimp_host.server.dev import DevHost
+    from vimp_host.server.games import editable_source
+    from vimp_host.server.process import run
+
+    flags = {
+        "host": host,
+        "port": port,
+        "latency": latency,
+        "jitter": jitter,
+        "record": record,
+        "database": database,
+    }
+    settings = serve.read_settings(config, assignments or (), flags)
+    source, folder = editable_source(game)
+    files = [path.resolve() for path in (config, map_name and Path(map_name)) if path and path.is_file()]
+    run(
+        settings,
+        lambda: DevHost(
+            settings,
+            lambda: serve.read_recipe(source, config, assignments or (), map_name, bots, True),
+            folder,
+            files,
+        ),
+    )

@@ -1,0 +1,129 @@
+"""`vimp-host serve`."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Option
+
+if TYPE_CHECKING:
+    from vimp_host.server.games import Recipe
+    from vimp_host.server.settings import ServerSettings
+
+
+def _option(meaning: str, metavar: str, panel: str | None = None, *names: str) -> Any:
+    return Option(*names, help=meaning, metavar=metavar, rich_help_panel=panel, show_default=False)
+
+
+_PUBLIC, _LOGIN = "Running in public", "Your own login service"
+
+Address = Annotated[
+    str | None, _option("Listen here: 127.0.0.1 by default, 0.0.0.0 for everyone.", "ADDRESS")
+]
+Port = Annotated[int | None, _option("3002 by default; 0 picks a free one.", "N")]
+Map = Annotated[str | None, _option("The first map.", "NAME_OR_FILE", None, "--map")]
+Bots = Annotated[int | None, _option("Bots in each room.", "N")]
+ConfigFile = Annotated[Path | None, _option("Game and server settings, in TOML or JSON.", "FILE")]
+Assignments = Annotated[
+    list[str] | None, _option("One setting, like timers.roundTime=60000.", "KEY=JSON", None, "--set")
+]
+Latency = Annotated[float | None, _option("Add this round trip to every game socket.", "MS")]
+Jitter = Annotated[float | None, _option("Vary the round trip by up to this much.", "MS")]
+Record = Annotated[str | None, _option("Save every match here, for `vimp-host replay`.", "DIR")]
+Database = Annotated[
+    str | None, _option("A SQLite file or a database URL. By default, in your data folder.", "URL")
+]
+
+
+def serve(
+    games: Annotated[list[str] | None, Argument(help="Names, files or folders; tanks by default.")] = None,
+    host: Address = None,
+    port: Port = None,
+    map_name: Map = None,
+    bots: Bots = None,
+    config: ConfigFile = None,
+    assignments: Assignments = None,
+    latency: Latency = None,
+    jitter: Jitter = None,
+    record: Record = None,
+    database: Database = None,
+    public_url: Annotated[str | None, _option("The address that players use.", "URL", _PUBLIC)] = None,
+    path_prefix: Annotated[str | None, _option("Serve under this path.", "PATH", _PUBLIC)] = None,
+    allow_origin: Annotated[
+        list[str] | None, _option("Let this site's pages connect.", "URL", _PUBLIC)
+    ] = None,
+    trust_proxy: Annotated[
+        list[str] | None, _option("Believe its X-Forwarded headers.", "CIDR", _PUBLIC)
+    ] = None,
+    tls_cert: Annotated[
+        str | None, _option("Serve HTTPS with this PEM certificate.", "FILE", _PUBLIC)
+    ] = None,
+    tls_key: Annotated[str | None, _option("The certificate's private key.", "FILE", _PUBLIC)] = None,
+    admin_token: Annotated[
+        str | None, _option("Turn on /admin. Prefer VIMP_ADMIN_TOKEN.", "TEXT", _PUBLIC)
+    ] = None,
+    log_level: Annotated[str | None, _option("debug, info, warning or error.", "LEVEL", _PUBLIC)] = None,
+    log_format: Annotated[str | None, _option("text or json.", "FORMAT", _PUBLIC)] = None,
+    jwks_url: Annotated[str | None, _option("Require tokens signed by these keys.", "URL", _LOGIN)] = None,
+    jwt_issuer: Annotated[str | None, _option("The issuer that a token must name.", "TEXT", _LOGIN)] = None,
+    jwt_audience: Annotated[
+        str | None, _option("The audience that a token must name.", "TEXT", _LOGIN)
+    ] = None,
+) -> None:
+    """Run games for browsers and bots."""
+    from vimp_host.server.games import load_games
+    from vimp_host.server.host import Host
+    from vimp_host.server.process import run
+
+    flags = {
+        "host": host,
+        "port": port,
+        "latency": latency,
+        "jitter": jitter,
+        "record": record,
+        "database": database,
+        "publicUrl": public_url,
+        "pathPrefix": path_prefix,
+        "allowedOrigins": allow_origin or None,
+        "trustedProxies": trust_proxy or None,
+        "tlsCert": tls_cert,
+        "tlsKey": tls_key,
+        "adminToken": admin_token,
+        "logLevel": log_level,
+        "logFormat": log_format,
+        "lobby": _given({"jwksUrl": jwks_url, "jwtIssuer": jwt_issuer, "jwtAudience": jwt_audience}) or None,
+    }
+    settings = read_settings(config, assignments or (), flags)
+    recipes = [read_recipe(game, config, assignments or (), map_name, bots) for game in games or ["tanks"]]
+    run(settings, lambda: Host(settings, load_games(recipes)))
+
+
+def read_settings(config: Path | None, assignments: Sequence[str], flags: dict[str, Any]) -> "ServerSettings":
+    """The file, then the environment, then the command line."""
+    from vimp_host.server.settings import environment_layers, server_settings
+    from vimp_host.settings.layers import Layer, file_layer, set_layer
+
+    layers = [file_layer(config, "server")] if config else []
+    layers += [*environment_layers(os.environ), set_layer(assignments, "server")]
+    return server_settings([*layers, Layer("the command line", _given(flags))])
+
+
+def read_recipe(
+    game: str,
+    config: Path | None,
+    assignments: Sequence[str],
+    map_name: str | None,
+    bots: int | None,
+    dev: bool = False,
+) -> "Recipe":
+    from vimp_host.server.games import Recipe
+    from vimp_host.settings.layers import file_layer, set_layer
+
+    return Recipe(
+        game, [*([file_layer(config)] if config else []), set_layer(assignments)], map_name, bots, dev
+    )
+
+
+def _given(flags: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in flags.items() if value is not None}

@@ -1,0 +1,1 @@
+"""The network driver: runs rooms in real time behind one TCP port."""

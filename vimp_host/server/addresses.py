@@ -1,0 +1,44 @@
+"""Where a request really comes from, when proxies stand in between."""
+
+from collections.abc import Iterable, Sequence
+from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
+
+
+def parse_address(text: str) -> IPv4Address | IPv6Address | None:
+    """Also reads the `1.2.3.4:80` and `[::1]:80` that some proxies write."""
+    text = text.strip()
+    if text.startswith("["):
+        text = text[1:].partition("]")[0]
+    elif text.count(":") == 1:
+        text = text.partition(":")[0]
+    try:
+        address = ip_address(text.partition("%")[0])
+    except ValueError:
+        return None
+    return (address.ipv4_mapped or address) if isinstance(address, IPv6Address) else address
+
+
+def subscriber(address: str) -> str:
+    """What limits and bans count by. An IPv6 customer has a whole /64 to choose from."""
+    parsed = parse_address(address)
+    if isinstance(parsed, IPv6Address):
+        return str(ip_network((parsed, 64), strict=False))
+    return str(parsed or address)
+
+
+class Proxies:
+    def __init__(self, trusted: Iterable[str]) -> None:
+        self._networks = [ip_network(text, strict=False) for text in trusted]
+
+    def trusts(self, peer: str) -> bool:
+        address = parse_address(peer) if self._networks else None
+        return address is not None and any(address in network for network in self._networks)
+
+    def client(self, peer: str, forwarded_for: Sequence[str]) -> str:
+        """The nearest hop that is not ours. Whatever stands before it, the client may have made up."""
+        client = str(parse_address(peer) or peer)
+        for hop in reversed(",".join(forwarded_for).split(",")):
+            if not self.trusts(client) or not (address := parse_address(hop)):
+                break
+            client = str(address)
+        return client

@@ -1,0 +1,170 @@
+"""A host for an author: it reloads on save, and shows mistakes instead of stopping."""
+
+import asyncio
+import contextlib
+import logging
+import traceback
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from watchfiles import Change, DefaultFilter, awatch
+
+from vimp_host.errors import UserError
+from vimp_host.server.framing import BINARY, TEXT, header
+from vimp_host.server.games import Recipe
+from vimp_host.server.gate import Arrival
+from vimp_host.server.host import Host
+from vimp_host.server.hosted import HostedRoom, RoomPlan
+from vimp_host.server.link import Link
+from vimp_host.server.settings import ServerSettings
+from vimp_host.wire.codes import CloseCode, ServerPort
+from vimp_host.wire.messages import Message
+
+log = logging.getLogger(__name__)
+
+_ENGINE = Path(__file__).resolve().parent.parent
+# Outside `assets`, only these count: the server's own database and logs may be in the same folder.
+_SOURCES = {".py", ".json", ".toml", ".tmj", ".tmx", ".tsj", ".tsx", ".txt", ".png", ".jpg", ".jpeg", ".webp"}
+
+
+class DevHost(Host):
+    """`read_recipe` runs for every load, so that an edited config file counts too."""
+
+    def __init__(
+        self,
+        settings: ServerSettings,
+        read_recipe: Callable[[], Recipe],
+        folder: Path,
+        files: Sequence[Path] = (),
+    ) -> None:
+        super().__init__(settings, [])
+        self._read_recipe = read_recipe
+        self._folder = folder
+        self._files = files
+        self._mistake = ""
+        self._broken = False
+        self._onlookers: dict[Link, _Onlooker] = {}
+        self._plans: list[RoomPlan] = []
+        self._stop_watching = asyncio.Event()
+        self._watcher: asyncio.Task[None] | None = None
+
+    async def start(self) -> None:
+        await super().start()
+        self._watcher = asyncio.create_task(self._watch())
+        await asyncio.sleep(0)  # It is watching before the first load, so no save can fall between.
+        self.load_again()
+
+    async def close(self) -> None:
+        self._stop_watching.set()
+        self._dismiss_onlookers(CloseCode.GOING_AWAY)
+        if self._watcher:
+            await self._watcher
+        await super().close()
+
+    def load_again(self) -> None:
+        """Every room starts afresh under its old id, so each browser comes back to where it was."""
+        self._plans += [room.plan for room in self.rooms.values() if not room.default]
+        self._dismiss_onlookers(CloseCode.RESTARTING)
+        for room in list(self.rooms.values()):
+            room.shut(CloseCode.RESTARTING)
+        try:
+            game = self._read_recipe().load()
+        except (Exception, SystemExit) as error:
+            self._mistake, self._broken = explain(error), True
+            log.error("the game did not load; waiting for the next save\n%s", self._mistake)
+            return
+        self.games.clear()
+        self.games[game.id] = game
+        self.open_default_rooms()
+        self._broken = not self.rooms
+        plans, self._plans = self._plans, []
+        for plan in plans:
+            with contextlib.suppress(UserError):  # Its map, say, is no longer in the game.
+                self.open_room(replace(plan, uid=RoomPlan(plan.id, plan.game).uid))
+        log.info("loaded", extra={"game": game.id})
+
+    def admit(self, link: Link, arrival: Arrival) -> None:
+        if self._broken:
+            self._show_mistake(link)
+        else:
+            super().admit(link, arrival)
+
+    def crashed(self, room: HostedRoom, error: BaseException) -> None:
+        self.report_crash(room, error)
+        if not room.default:
+            self._plans.append(room.plan)
+        for client in list(room.clients.values()):
+            client.detach()
+            self._show_mistake(client.link)
+        room.abandon(CloseCode.ROOM_CRASHED)
+
+    def report_crash(self, room: HostedRoom, error: BaseException) -> None:
+        self._mistake = explain(error)
+        super().report_crash(room, error)
+
+    def _show_mistake(self, link: Link) -> None:
+        self._onlookers[link] = _Onlooker(link, self._mistake, self._onlookers)
+
+    def _dismiss_onlookers(self, code: CloseCode) -> None:
+        for link, onlooker in list(self._onlookers.items()):
+            onlooker.lost(clean=True)
+            link.close(code)
+
+    async def _watch(self) -> None:
+        ordinary = DefaultFilter()
+        ours = [Path(folder).resolve() for folder in (self.settings.record, self.settings.crashes) if folder]
+
+        def matters(change: Change, name: str) -> bool:
+            path = Path(name)
+            if path in self._files or not path.is_relative_to(self._folder):
+                return path in self._files
+            wanted = path.suffix.lower() in _SOURCES or path.is_relative_to(self._folder / "assets")
+            written_by_us = any(path.is_relative_to(folder) for folder in ours)
+            return wanted and ordinary(change, name) and not path.name.startswith(".") and not written_by_us
+
+        # A file's folder is watched, not the file, because many editors save by replacing it.
+        folders = {self._folder, *(file.parent for file in self._files)}
+        try:
+            async for _ in awatch(
+                *folders, watch_filter=matters, stop_event=self._stop_watching, ignore_permission_denied=True
+            ):
+                self.load_again()
+        except (OSError, RuntimeError) as error:
+            log.error("cannot watch for saves, so the game will not reload: %s", error)
+
+
+class _Onlooker:
+    """A page that shows a mistake until the next save. It is told each second, as silence means a drop."""
+
+    def __init__(self, link: Link, mistake: str, all_onlookers: dict[Link, "_Onlooker"]) -> None:
+        message = Message(ServerPort.ROOM_DATA, {"error": mistake})
+        kind, data = (BINARY, message.msgpack) if "msgpack" in link.subprotocol else (TEXT, message.json)
+        self._link, self._data, self._all = link, header(kind, len(data)) + data, all_onlookers
+        link.listener = self
+        self._tell()
+
+    def received(self, data: str | bytes, stamp: float) -> None:
+        """There is no room to pass it to."""
+
+    def lost(self, clean: bool) -> None:
+        self._timer.cancel()
+        self._all.pop(self._link, None)
+
+    def _tell(self) -> None:
+        self._link.write(self._data)
+        self._timer = asyncio.get_running_loop().call_later(1, self._tell)
+
+
+def explain(error: BaseException) -> str:
+    """The traceback from the author's first line on. What led there is the engine's business."""
+    trace = error.__traceback__
+    while trace and _is_engine(trace.tb_frame.f_code.co_filename):
+        trace = trace.tb_next
+    if isinstance(error, UserError) and not trace:
+        return str(error)
+    return "".join(traceback.format_exception(type(error), error, trace)).rstrip()
+
+
+def _is_engine(file: str) -> bool:
+    return file.startswith("<") or (Path(file).is_relative_to(_ENGINE) and "plugins" not in Path(file).parts)

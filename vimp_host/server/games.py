@@ -1,0 +1,67 @@
+"""The games that a process serves."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from vimp_host.errors import UserError
+from vimp_host.game.loading import game_file, load_plugin
+from vimp_host.game.plugin import folder_of
+from vimp_host.game.setup import Setup, prepare
+from vimp_host.settings.layers import Layer
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """A game as the command line gave it, with the defaults for each of its rooms."""
+
+    source: str
+    layers: Sequence[Layer] = ()
+    map: str | None = None
+    bots: int | None = None
+    dev: bool = False
+
+    def load(self) -> "ServedGame":
+        setup = prepare(load_plugin(self.source), self.layers, map=self.map, bots=self.bots, dev=self.dev)
+        for warning in setup.warnings:
+            log.warning("%s", warning, extra={"game": setup.plugin.id})
+        return ServedGame(setup.plugin.id, setup, self)
+
+
+@dataclass(frozen=True, eq=False)
+class ServedGame:
+    id: str
+    setup: Setup
+    recipe: Recipe
+
+    def reloaded(self) -> "ServedGame":
+        """The game as its files are now. If they are broken this raises, and nothing has changed."""
+        game = replace(self.recipe, source=editable_source(self.recipe.source)[0]).load()
+        if game.id != self.id:
+            raise UserError(
+                f"The game's id has changed from {self.id!r} to {game.id!r}, which needs a restart."
+            )
+        return game
+
+
+def load_games(recipes: Sequence[Recipe]) -> list[ServedGame]:
+    games: dict[str, ServedGame] = {}
+    for recipe in recipes:
+        game = recipe.load()
+        if game.id in games:
+            raise UserError(
+                f"{games[game.id].recipe.source} and {recipe.source} have the same id, {game.id!r}."
+            )
+        games[game.id] = game
+    return list(games.values())
+
+
+def editable_source(source: str) -> tuple[str, Path]:
+    """How to load a game so that edits show, and its folder. Python imports an installed one only once."""
+    if file := game_file(source):
+        return source, file.parent
+    folder = folder_of(load_plugin(source))
+    return str(folder) if game_file(folder) else source, folder

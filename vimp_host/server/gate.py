@@ -1,0 +1,93 @@
+"""Decides who may open a game socket."""
+
+import logging
+from collections import Counter
+from typing import TYPE_CHECKING, NamedTuple
+from urllib.parse import parse_qs
+
+from websockets.http11 import Request
+
+from vimp_host.server.addresses import Proxies, subscriber
+from vimp_host.server.link import Link
+from vimp_host.wire.codes import CloseCode
+
+if TYPE_CHECKING:
+    from vimp_host.server.host import Host
+
+log = logging.getLogger(__name__)
+
+_MAX_ADDRESSES = 100_000
+
+
+class Arrival(NamedTuple):
+    """What a connection that got through the gate asked for."""
+
+    address: str
+    proxied: bool
+    room: str | None
+    resuming: bool
+
+
+class Gate:
+    def __init__(self, host: "Host") -> None:
+        settings = host.settings
+        self.limits = settings.limits
+        self.now = host.now
+        self.links: dict[Link, None] = {}
+        self.proxies = Proxies(settings.trusted_proxies)
+        self._host = host
+        self._paths = ("/game", f"{settings.path_prefix}/game")
+        self._origins = {_origin(url) for url in [*settings.allowed_origins, settings.public_url] if url}
+        self._attempts: Counter[str] = Counter()
+        self._attempts_until = 0.0
+
+    def leads_to_game(self, target: str) -> bool:
+        return target.partition("?")[0] in self._paths
+
+    def enter(self, link: Link, request: Request) -> None:
+        query = parse_qs(request.path.partition("?")[2])
+        arrival = Arrival(
+            address=self.proxies.client(link.peer, request.headers.get_all("X-Forwarded-For")),
+            proxied=self.proxies.trusts(link.peer),
+            room=query["room"][0] if "room" in query else None,
+            resuming=query.get("resume") == ["1"],
+        )
+        if self._too_often(arrival.address):
+            self.refuse(link, CloseCode.TOO_MANY_CONNECTIONS)
+        elif not self._from_allowed_site(request, arrival.proxied):
+            self.refuse(link, CloseCode.INVALID_ORIGIN)
+        elif reason := self._host.bans.reason("address", arrival.address):
+            self.refuse(link, CloseCode.BANNED, reason)
+        elif len(self._host.clients) >= self.limits.connections or (
+            len(self._host.handshaking) >= self.limits.handshakes
+        ):
+            self.refuse(link, CloseCode.SERVER_BUSY)
+        else:
+            self._host.admit(link, arrival)
+
+    def refuse(self, link: Link, code: CloseCode, reason: str | None = None) -> None:
+        self._host.metrics.refusals.labels(code.name.lower()).inc()
+        log.debug("connection refused", extra={"reason": code.name.lower(), "peer": link.peer})
+        link.close(code, reason)
+
+    def _too_often(self, address: str) -> bool:
+        if self.now() >= self._attempts_until or len(self._attempts) >= _MAX_ADDRESSES:
+            self._attempts.clear()
+            self._attempts_until = self.now() + 60
+        key = subscriber(address)
+        self._attempts[key] += 1
+        return self._attempts[key] > self.limits.connections_per_minute
+
+    def _from_allowed_site(self, request: Request, proxied: bool) -> bool:
+        """A bot sends no origin. A browser must be on a page of ours, or of a site that is listed."""
+        headers = request.headers
+        if "Origin" not in headers or "*" in self._origins:
+            return True
+        hosts = headers.get_all("Host") + (headers.get_all("X-Forwarded-Host") if proxied else [])
+        ours = {_origin(f"{scheme}://{host}") for host in hosts for scheme in ("http", "https")}
+        return _origin(headers["Origin"]) in ours | self._origins
+
+
+def _origin(url: str) -> str:
+    origin = "/".join(url.strip().lower().split("/")[:3])
+    return origin.removesuffix(":443" if origin.startswith("https:") else ":80")

@@ -1,0 +1,114 @@
+"""What the server measures: Prometheus series for the process, and a short history for each room."""
+
+from collections import deque
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from prometheus_client import CollectorRegistry, Counter, Histogram, Metric, ProcessCollector
+from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily
+from prometheus_client.registry import Collector
+
+if TYPE_CHECKING:
+    from vimp_host.server.host import Host
+
+_BUCKETS = (0.0001, 0.00025, 0.0005, 0.001, 0.002, 0.004, 0.008, 0.016, 0.033, 0.066, 0.25, 1.0)
+_HISTORY_SECONDS = 120
+_RECENT_SECONDS = 3
+
+
+class Metrics(Collector):
+    """No label holds a room's id: that of a private room is its key."""
+
+    def __init__(self, host: "Host") -> None:
+        self._host = host
+        self.registry = registry = CollectorRegistry()
+        registry.register(self)
+        ProcessCollector(registry=registry)
+
+        def counter(name: str, meaning: str, *labels: str) -> Counter:
+            return Counter(f"vimp_{name}", meaning, labels, registry=registry)
+
+        def histogram(name: str, meaning: str) -> Histogram:
+            return Histogram(f"vimp_{name}", meaning, ["game"], registry=registry, buckets=_BUCKETS)
+
+        self.tick_time = histogram("tick_seconds", "Time a tick takes, with its share of input and output")
+        self.lateness = histogram("tick_lateness_seconds", "How long after its deadline a room woke")
+        self.ticks = counter("ticks", "Ticks run", "game")
+        self.lost_ticks = counter(
+            "lost_ticks", "Ticks given up because the process was too far behind", "game"
+        )
+        self.clamped = counter("clamped_values", "Numbers that did not fit their field", "game")
+        self.sent_bytes = counter("sent_bytes", "Bytes written to game sockets")
+        self.dropped_frames = counter("dropped_frames", "Frames whose state a slow client did not get")
+        self.dropped_messages = counter("dropped_messages", "Messages beyond a client's rate limit")
+        self.closes = counter("kicks", "Connections that the server closed", "reason")
+        self.refusals = counter("refusals", "Connections and rooms that the server turned away", "reason")
+        self.errors = counter("errors", "Exceptions, by where they arose", "kind")
+        self.errors.labels("game")
+
+    def collect(self) -> Iterator[Metric]:
+        host = self._host
+        rooms = GaugeMetricFamily("vimp_rooms", "Open rooms, asleep or not", labels=["game"])
+        players = GaugeMetricFamily(
+            "vimp_players", "Connected people who have joined a room", labels=["game"]
+        )
+        for game in host.games:
+            of_game = [room for room in host.rooms.values() if room.game.id == game]
+            rooms.add_metric([game], len(of_game))
+            players.add_metric([game], sum(len(room.players()) for room in of_game))
+        yield rooms
+        yield players
+        yield GaugeMetricFamily("vimp_connections", "Open game sockets", len(host.clients))
+        yield GaugeMetricFamily("vimp_handshakes", "Game sockets still joining", len(host.handshaking))
+        yield GaugeMetricFamily("vimp_load", "Share of the time spent running rooms", host.load)
+        yield GaugeMetricFamily("vimp_draining", "1 once the process has been told to stop", host.draining)
+        yield GaugeMetricFamily("vimp_store_up", "1 while the database answers", not host.store.problem)
+        yield GaugeMetricFamily("vimp_store_pending_writes", "Writes waiting", host.store.pending_writes)
+        yield CounterMetricFamily("vimp_store_lost_writes", "Writes given up", host.store.lost_writes)
+
+
+class RoomMeter:
+    """Times are in seconds, except in `history`, which has the mean and worst tick of each second in ms."""
+
+    def __init__(self, metrics: Metrics, game: str, now: float) -> None:
+        self.history: deque[tuple[float, float]] = deque(maxlen=_HISTORY_SECONDS)
+        self.lost_ticks = 0.0
+        self._loads: deque[float] = deque(maxlen=_RECENT_SECONDS)
+        self._tick_time = metrics.tick_time.labels(game)
+        self._lateness = metrics.lateness.labels(game)
+        self._tick_count = metrics.ticks.labels(game)
+        self._lost_count = metrics.lost_ticks.labels(game)
+        self._since, self._busy, self._ticks, self._worst = now, 0.0, 0, 0.0
+
+    @property
+    def load(self) -> float:
+        """The share of the last few seconds that the room took."""
+        return sum(self._loads) / _RECENT_SECONDS
+
+    @property
+    def tick_ms(self) -> float:
+        return self.history[-1][0] if self.history else 0.0
+
+    def woke(self, late: float, took: float, ticks: int) -> None:
+        self._busy += took
+        if ticks > 0:
+            self._ticks += ticks
+            self._worst = max(self._worst, took / ticks)
+            self._tick_count.inc(ticks)
+            self._tick_time.observe(took / ticks)
+            self._lateness.observe(max(0.0, late))
+
+    def lost(self, ticks: float) -> None:
+        self.lost_ticks += ticks
+        self._lost_count.inc(ticks)
+
+    def each_second(self, now: float) -> None:
+        mean = self._busy / self._ticks if self._ticks else 0.0
+        self.history.append((round(mean * 1000, 4), round(self._worst * 1000, 4)))
+        self._loads.append(self._busy / max(1.0, now - self._since))
+        self._since, self._busy, self._ticks, self._worst = now, 0.0, 0, 0.0
+
+    def rest(self) -> None:
+        """The room has gone to sleep, and costs nothing from now on."""
+        self._loads.clear()
+        self._busy, self._ticks, self._worst = 0.0, 0, 0.0

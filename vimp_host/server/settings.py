@@ -1,0 +1,136 @@
+"""The `[server]` table: how the process listens, and its limits. Durations are in milliseconds."""
+
+import ipaddress
+import json
+import re
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Any, Literal, get_args, get_origin
+
+from pydantic import Field, field_validator
+from pydantic.alias_generators import to_camel
+
+from vimp_host.server.lobby.settings import LobbySettings
+from vimp_host.settings.layers import Layer, Table, refusal, resolve
+
+Count = Annotated[int, Field(ge=1, le=2**31)]
+Duration = Annotated[int, Field(ge=0, le=2**31)]
+Delay = Annotated[float, Field(ge=0, le=10_000)]
+
+_SITE = r"https?://[^/\s?#]+"
+# Box2D holds 128 worlds a process, and each room has one.
+_MOST_ROOMS = 120
+
+
+class Limits(Table):
+    message_bytes: Count = 64 * 1024
+    messages_per_second: Count = 300
+    bytes_per_second: Count = 256 * 1024
+    connections_per_minute: Count = 300
+    connections: Count = 3000
+    handshakes: Count = 1000
+    handshake_time: Count = 120_000
+    resume_time: Count = 5000
+    backlog_bytes: Count = 1024 * 1024
+    stall_time: Count = 30_000
+    close_time: Count = 1000
+    rooms: Annotated[int, Field(ge=1, le=_MOST_ROOMS)] = 100
+    empty_room_time: Duration = 120_000
+    catch_up_time: Annotated[int, Field(ge=100, le=10_000)] = 250
+    load: Annotated[float, Field(gt=0, le=1)] = 0.75
+    http_connections: Count = 1000
+    request_time: Count = 10_000
+    response_time: Count = 300_000
+    body_bytes: Count = 64 * 1024
+    drain_time: Duration = 25_000
+    shutdown_hook_time: Duration = 2000
+
+
+class ServerSettings(Table):
+    host: str = "127.0.0.1"
+    port: Annotated[int, Field(ge=0, le=65535)] = 3002
+    public_url: str | None = None
+    path_prefix: str = ""
+    allowed_origins: list[str] = Field(default_factory=list)
+    trusted_proxies: list[str] = Field(default_factory=list)
+    tls_cert: str | None = None
+    tls_key: str | None = None
+    database: str | None = Field(default=None, repr=False)
+    admin_token: str | None = Field(default=None, repr=False)
+    record: str | None = None
+    crashes: str | None = None
+    log_level: Literal["debug", "info", "warning", "error"] = "info"
+    log_format: Literal["text", "json"] = "text"
+    loop: Literal["auto", "asyncio"] = "auto"
+    latency: Delay = 0
+    jitter: Delay = 0
+    limits: Limits = Limits()
+    lobby: LobbySettings = LobbySettings()
+
+    @field_validator("public_url")
+    @classmethod
+    def _check_url(cls, url: str | None) -> str | None:
+        if url and not re.fullmatch(rf"{_SITE}[^\s?#]*", url):
+            raise ValueError("must be an address like https://play.example.com/arena")
+        return url.rstrip("/") if url else None
+
+    @field_validator("path_prefix")
+    @classmethod
+    def _check_prefix(cls, prefix: str) -> str:
+        parts = [part for part in prefix.split("/") if part]
+        if not all(re.fullmatch(r"[\w~-][\w.~-]*", part, re.ASCII) for part in parts):
+            raise ValueError("must be a plain path like /arena")
+        return "".join(f"/{part}" for part in parts)
+
+    @field_validator("allowed_origins")
+    @classmethod
+    def _check_origins(cls, origins: list[str]) -> list[str]:
+        for origin in origins:
+            if not re.fullmatch(rf"\*|{_SITE}/?", origin, re.IGNORECASE):
+                raise ValueError(f"has {origin!r}, but an origin is like https://example.com, or * for any")
+        return origins
+
+    @field_validator("trusted_proxies")
+    @classmethod
+    def _check_proxies(cls, proxies: list[str]) -> list[str]:
+        for proxy in proxies:
+            try:
+                ipaddress.ip_network(proxy, strict=False)
+            except ValueError:
+                raise ValueError(f"has {proxy!r}, but a proxy is like 127.0.0.1 or 10.0.0.0/8") from None
+        return proxies
+
+
+def server_settings(layers: Sequence[Layer]) -> ServerSettings:
+    settings = resolve(ServerSettings, layers)
+    if settings.tls_key and not settings.tls_cert:
+        raise refusal(layers, ["tlsKey"], "needs tlsCert (--tls-cert) too")
+    # Checked here because a validator's message would quote the secret.
+    if settings.admin_token and not re.fullmatch(r"[!-~]+", settings.admin_token):
+        raise refusal(layers, ["adminToken"], "must be printable ASCII with no spaces")
+    return settings
+
+
+def environment_layers(
+    environment: Mapping[str, str], model: type[Table] = ServerSettings, prefix: str = "VIMP"
+) -> list[Layer]:
+    """A layer for each variable that is set: `VIMP_PORT`, `VIMP_LIMITS_ROOMS` and so on."""
+    layers = []
+    for name, field in model.model_fields.items():
+        variable, key, kind = f"{prefix}_{name.upper()}", to_camel(name), field.annotation
+        if isinstance(kind, type) and issubclass(kind, Table):
+            inner = environment_layers(environment, kind, variable)
+            layers += [Layer(layer.source, {key: layer.values}) for layer in inner]
+        elif text := environment.get(variable):
+            layers.append(Layer(variable, {key: _read_variable(text, kind)}))
+    return layers
+
+
+def _read_variable(text: str, kind: Any) -> Any:
+    if get_origin(kind) is list:
+        return text.replace(",", " ").split()
+    if kind is str or (get_origin(kind) is not dict and str in get_args(kind)):
+        return text
+    try:
+        return json.loads(text)
+    except ValueError:
+        return text

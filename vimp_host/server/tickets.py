@@ -1,0 +1,35 @@
+"""Resume keys: the secret with which a player gets their seat back."""
+
+import hashlib
+import secrets
+from typing import NamedTuple
+
+
+class Ticket(NamedTuple):
+    seat: int
+    game_id: str
+    account: str | None
+
+
+class Tickets:
+    """A seat has one key at a time. Only digests are kept, so `held` is safe to store or hand over."""
+
+    def __init__(self) -> None:
+        self.held: dict[str, Ticket] = {}
+
+    def issue(self, ticket: Ticket) -> str:
+        self.revoke(ticket.seat)
+        key = secrets.token_urlsafe(24)
+        self.held[_digest(key)] = ticket
+        return key
+
+    def find(self, key: object, game_id: object) -> Ticket | None:
+        ticket = self.held.get(_digest(key)) if isinstance(key, str) else None
+        return ticket if ticket and ticket.game_id == str(game_id) else None
+
+    def revoke(self, seat: int) -> None:
+        self.held = {digest: ticket for digest, ticket in self.held.items() if ticket.seat != seat}
+
+
+def _digest(key: str) -> str:
+    return hashlib.sha256(key.encode()).hexdigest()
