@@ -15,7 +15,7 @@ from vimp_host.wire.schema import Schema
 from vimp_host.wire.stream import FrameReader, FrameWriter
 
 FRAMES = 150
-REPEATS = 15
+REPEATS = 40
 
 
 def fields(floats: str, small: str = "") -> list[dict[str, str]]:
@@ -76,19 +76,18 @@ def microseconds(work: Callable[[], object]) -> float:
 def measure(compact: bool) -> dict[str, float]:
     moments, packer = list(scene()), Packer(SCHEMA)
 
-    def pack() -> list[Frame]:
-        frames: list[Frame] = []
-        first_client = FrameWriter(compact)
+    def pack() -> Iterator[Frame]:
+        frame, first_client = None, FrameWriter(compact)
         for seq, blocks in enumerate(moments):
-            frames.append(packer.pack(seq, 0.0, blocks, frames[-1] if frames else None))
-            first_client.write(frames[-1], VIEW)
-        return frames
+            frame = packer.pack(seq, 0.0, blocks, frame)
+            first_client.write(frame, VIEW)
+            yield frame
 
-    frames, writer, reader = pack(), FrameWriter(compact), FrameReader(SCHEMA)
+    frames, writer, reader = list(pack()), FrameWriter(compact), FrameReader(SCHEMA)
     sent = [writer.write(frame, VIEW) or b"" for frame in frames]
     return {
         "bytes a frame": sum(map(len, sent)) / FRAMES,
-        "µs to pack, a room": microseconds(pack),
+        "µs to pack, a room": microseconds(lambda: all(pack())),
         "µs to write, a client": microseconds(lambda: [writer.write(frame, VIEW) for frame in frames]),
         "µs to read in Python": microseconds(lambda: [reader.read(data) for data in sent]),
     }

@@ -130,6 +130,5 @@ def _plain(value: object, source: str, path: tuple[Key, ...]) -> Any:
         return os.fspath(value)
     if value is None or isinstance(value, str | int) or (isinstance(value, float) and isfinite(value)):
         return value
-    raise ConfigError(
-        f"{source}: {dotted(path)} must be text, a finite number, true, false, a list or a table, not {value!r}"
-    )
+    allowed = "text, a finite number, true, false, a list or a table"
+    raise ConfigError(f"{source}: {dotted(path)} must be {allowed}, not {value!r}")

@@ -57,7 +57,9 @@ def describe(model: type[BaseModel], values: Any, error: ValidationError) -> tup
 def _present(value: Any, path: Iterable[Key]) -> Iterator[Key]:
     """The path without the labels that pydantic adds for the members of a union."""
     for key in path:
-        if (isinstance(value, dict) and key in value) or (isinstance(value, list) and isinstance(key, int)):
+        if key in (
+            value if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ()
+        ):
             yield key
             value = value[key]
 

@@ -93,8 +93,8 @@ def read_header(data: bytes) -> tuple[DecodedFrame, int]:
         at += PLAYER.size
         state = [value if isfinite(value) else None for value in state]
         player = PlayerBlock(game_id, input_seq, state, centering == 1)
-    server_time = server_time if isfinite(server_time) else None
-    return DecodedFrame(port, seq, server_time, camera, reset, shake, player, {}), at
+    time: Any = server_time if isfinite(server_time) else None
+    return DecodedFrame(port, seq, time, camera, reset, shake, player, {}), at
 
 
 class BlockReader:

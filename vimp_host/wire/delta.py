@@ -5,67 +5,64 @@ for an f32 its position on the line ... -0.01, -0, 0, 0.01 ... A change is the *
 so it is exact and errors cannot add up.
 """
 
-from collections.abc import Iterable, Sequence
+# ruff: noqa: B905  (a `strict` argument doubles the cost of each zip, and the lengths agree by construction)
+
+from collections.abc import Collection, Iterable
 from functools import lru_cache
 from itertools import compress
 from math import copysign, floor
 from operator import sub
 
 from vimp_host.wire.decode import FrameError, Rows, row_name
+from vimp_host.wire.rows import Section
 from vimp_host.wire.schema import Block
 
 STEP_BITS = 28
 ID_BITS = 256
 
 
-def pack_delta(block: Block, rows: Sequence[bytes], rows_before: Sequence[bytes]) -> bytes:
-    """Takes rows in format 5. Raises `OverflowError` if a value has moved too far for a step."""
-    new, removed = _by_id(block, rows)
-    old, _ = _by_id(block, rows_before)
-    toggled = new.keys() ^ old.keys()
+def pack_delta(section: Section, before: Section | None) -> bytes:
+    """Raises `OverflowError` if a value has moved too far for a step."""
+    block, (new, removed) = section.block, section.by_id
+    old = before.by_id[0] if before else {}
+    toggled = () if list(new) == list(old) else new.keys() ^ old.keys()
     ids = sorted([row_id for row_id, row in new.items() if row != old.get(row_id)])
     bits = [1 << row_id for row_id in ids]
 
     # Padding makes zeros of a missing tail or a missing row, and a table that splits into columns.
-    record, size = block.record, block.record.size
+    size, unpack = block.record.size, block.record.iter_unpack
     now = b"".join([new[row_id].ljust(size, b"\0") for row_id in ids])
     then = b"".join([old.get(row_id, b"").ljust(size, b"\0") for row_id in ids])
-    columns = zip(
-        zip(*record.iter_unpack(now), strict=True), zip(*record.iter_unpack(then), strict=True), strict=True
-    )
+    columns = zip(block.offsets, zip(*unpack(now)), zip(*unpack(then)))
 
     fields, parts = 0, []
-    for index, (values, before) in enumerate(columns):
-        at = block.offsets[index]
+    for index, (at, values, earlier) in enumerate(columns):
         # 0.0 equals -0.0, so the bytes that hold the signs are compared as well.
-        if values == before and now[at::size] == then[at::size]:
+        if values == earlier and now[at::size] == then[at::size]:
             continue
-        if block.formats[index] == "f":
-            steps = list(map(sub, _places(values), _places(before)))
-        else:
-            steps = list(map(sub, values, before))
+        steps = _float_steps(values, earlier) if block.formats[index] == "f" else [*map(sub, values, earlier)]
         if changed := sum(compress(bits, steps)):
             fields |= 1 << index
-            parts += [_varint(changed), *map(_step, filter(None, steps))]
+            parts.append(_varint(changed))
+            parts += map(_STEPS.__getitem__, filter(None, steps))
     return b"".join([block.id.to_bytes(), _bit_set(toggled), _bit_set(removed), _varint(fields), *parts])
 
 
-def _by_id(block: Block, rows: Sequence[bytes]) -> tuple[dict[int, bytes], list[int]]:
-    """The live rows, and the ids of the null ones."""
-    live = {row[0]: row for row in rows}
-    removed = [row_id for row_id, row in live.items() if not row[1]] if block.layout.nullable else []
-    for row_id in removed:
-        del live[row_id]
-    return live, removed
-
-
-def _places(values: Iterable[float]) -> list[int]:
+def _float_steps(values: Iterable[float], earlier: Iterable[float]) -> list[int]:
+    """The differences of `_place`, written out for the usual case that the sign stays."""
     return [
-        floor(value * 100.0 + 0.5)
-        if value > 0.0 or (value == 0.0 and copysign(1.0, value) > 0.0)
-        else -1 - floor(0.5 - value * 100.0)
-        for value in values
+        floor(new * 100.0 + 0.5) - floor(old * 100.0 + 0.5)
+        if new > 0.0 and old > 0.0
+        else floor(0.5 - old * 100.0) - floor(0.5 - new * 100.0)
+        if new < 0.0 and old < 0.0
+        else _place(new) - _place(old)
+        for new, old in zip(values, earlier)
     ]
+
+
+def _place(value: float) -> int:
+    hundredths = floor(abs(value) * 100.0 + 0.5)
+    return hundredths if copysign(1.0, value) > 0.0 else -1 - hundredths
 
 
 def _varint(number: int) -> bytes:
@@ -77,16 +74,22 @@ def _varint(number: int) -> bytes:
     return bytes(packed)
 
 
-def _bit_set(members: Iterable[int]) -> bytes:
-    return _varint(sum([1 << member for member in members]))
+def _bit_set(members: Collection[int]) -> bytes:
+    return _varint(sum([1 << member for member in members])) if members else b"\0"
 
 
-@lru_cache(maxsize=4096)
-def _step(step: int) -> bytes:
-    zigzag = 2 * step if step >= 0 else -2 * step - 1
-    if zigzag >> STEP_BITS:
-        raise OverflowError
-    return _varint(zigzag)
+class _Steps(dict[int, bytes]):
+    """A step as a zigzag varint. The short ones are remembered."""
+
+    def __missing__(self, step: int) -> bytes:
+        zigzag = 2 * step if step >= 0 else -2 * step - 1
+        if zigzag >> STEP_BITS:
+            raise OverflowError
+        packed = _varint(zigzag)
+        return self.setdefault(step, packed) if len(packed) <= 2 else packed
+
+
+_STEPS = _Steps()
 
 
 def read_delta(block: Block, data: bytes, at: int, rows: Rows) -> tuple[Rows, int]:
@@ -119,8 +122,7 @@ def _row_names(kind: str) -> list[str]:
 
 
 def _advance(value: float, step: int) -> float:
-    hundredths = floor(abs(value) * 100.0 + 0.5)
-    place = step + (hundredths if copysign(1.0, value) > 0.0 else -1 - hundredths)
+    place = _place(value) + step
     return place / 100 if place >= 0 else -((-1 - place) / 100)
 
 

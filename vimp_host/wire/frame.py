@@ -2,28 +2,18 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 from vimp_host.wire.codes import SNAPSHOT_FORMAT_VERSION
 from vimp_host.wire.decode import BlockReader
 from vimp_host.wire.delta import pack_delta
 from vimp_host.wire.header import View, pack_header
-from vimp_host.wire.rows import OnClamp, PackError, RowPacker
-from vimp_host.wire.schema import Block, Schema
+from vimp_host.wire.rows import OnClamp, PackError, RowPacker, Section
+from vimp_host.wire.schema import Schema
 
 __all__ = ["Frame", "PackError", "Packer", "View"]
 
 Blocks = Sequence[tuple[str, Sequence[Any]]]
-
-
-class Section(NamedTuple):
-    """One block of one frame."""
-
-    block: Block
-    rows: list[bytes]
-
-    def encode(self) -> bytes:
-        return self.block.id.to_bytes() + self.block.count.pack(len(self.rows)) + b"".join(self.rows)
 
 
 class Frame:
@@ -48,30 +38,20 @@ class Frame:
         """Every block, in the compact format. None if there is no base, or a value has moved too far."""
         if self.base is None:
             return None
-        parts = []
-        for key, section in self.sections.items():
-            if not section.block.has_deltas:
-                parts.append(section.encode())
-                continue
-            try:
-                parts.append(
-                    pack_delta(section.block, section.rows, self.base[key].rows if key in self.base else [])
-                )
-            except OverflowError:
-                return None
+        try:
+            parts = [
+                pack_delta(section, self.base.get(key)) if section.block.has_deltas else section.encode()
+                for key, section in self.sections.items()
+            ]
+        except OverflowError:
+            return None
         return b"".join(parts)
 
     @cached_property
     def events(self) -> bytes:
         """The part of the body that no later frame repeats: event blocks and removals."""
-        kept = []
-        for block, rows in self.sections.values():
-            if block.hot and block.layout.id:
-                mark = 1 if block.layout.id == "B" else 4
-                rows = [row for row in rows if block.layout.nullable and not row[mark]]
-            if rows:
-                kept.append(Section(block, rows).encode())
-        return b"".join(kept)
+        sections = [section.events() for section in self.sections.values()]
+        return b"".join([section.encode() for section in sections if section.rows])
 
     def encode(self, view: View) -> bytes:
         """The whole frame for one client, in format 5."""

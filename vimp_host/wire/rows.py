@@ -1,9 +1,10 @@
 """Packs the rows of one block in format 5, and decides what becomes of a value that does not fit."""
 
 from collections.abc import Callable, Sequence
-from math import isfinite
-from numbers import Real
-from struct import Struct, error
+from dataclasses import dataclass
+from functools import cached_property
+from math import isfinite, ldexp
+from struct import Struct, calcsize, error
 from typing import Any
 
 from vimp_host.errors import UserError
@@ -14,6 +15,34 @@ OnClamp = Callable[[str, str], None]
 
 class PackError(UserError):
     """A game put something in a frame that its schema cannot carry."""
+
+
+@dataclass
+class Section:
+    """One block of one frame."""
+
+    block: Block
+    rows: list[bytes]
+
+    def encode(self) -> bytes:
+        return self.block.id.to_bytes() + self.block.count.pack(len(self.rows)) + b"".join(self.rows)
+
+    def events(self) -> "Section":
+        """The rows that no later frame repeats."""
+        layout = self.block.layout
+        if not self.block.hot or not layout.id:
+            return self
+        present = calcsize(">" + layout.id)
+        return Section(self.block, [row for row in self.rows if layout.nullable and not row[present]])
+
+    @cached_property
+    def by_id(self) -> tuple[dict[int, bytes], list[int]]:
+        """For ids of one byte: the live rows, and the ids of the null ones."""
+        live = {row[0]: row for row in self.rows}
+        removed = [row_id for row_id, row in live.items() if not row[1]] if self.block.layout.nullable else []
+        for row_id in removed:
+            del live[row_id]
+        return live, removed
 
 
 class RowPacker:
@@ -78,10 +107,12 @@ class RowPacker:
 
     def _fit(self, field: Field, value: Any) -> float:
         where = f"{self.block.key}.{field.name}"
-        if not isinstance(value, Real):
-            raise PackError(f"{where} ({field.ty}) must be a number, not {value!r}")
+        try:
+            # Unlike `float`, `ldexp` takes no text. An int may be too large for either.
+            number = value if isinstance(value, int) else ldexp(value, 0)
+        except TypeError:
+            raise PackError(f"{where} ({field.ty}) must be a number, not {value!r}") from None
         low, high = RANGES[field.ty]
-        number: Any = value
         fitted: float = min(max(number, low), high) if number == number else 0
         fitted = float(fitted) if field.ty == "f32" else round(fitted)
         if not low <= number <= high or (field.ty != "f32" and fitted != number):

@@ -25,7 +25,7 @@ class SchemaError(UserError):
 class Layout(NamedTuple):
     """How a kind of block is laid out, in `struct` formats."""
 
-    count: str
+    row_count: str
     id: str
     nullable: bool
 
@@ -60,7 +60,7 @@ class Block:
 
     @cached_property
     def count(self) -> Struct:
-        return Struct(">" + self.layout.count)
+        return Struct(">" + self.layout.row_count)
 
     @cached_property
     def capacity(self) -> int:

@@ -1,0 +1,104 @@
+"""The recorded frames of the original, against our packer and both of our decoders."""
+
+import struct
+
+import pytest
+
+from tests.conformance.recordings import recording
+from tests.wire.readers import read_in_browser, read_in_python
+from tests.wire.scenes import block, exact
+from vimp_host.wire.codes import SNAPSHOT_FORMAT_VERSION, ServerPort
+from vimp_host.wire.frame import Packer, View
+from vimp_host.wire.schema import Schema, SchemaError
+from vimp_host.wire.stream import FrameWriter
+
+FRAMES = recording("frames.json")
+
+
+def each(*sections):
+    cases = [case for section in sections for case in FRAMES.get(section, [])]
+    return pytest.mark.parametrize("case", cases, ids=lambda case: case.get("name") or case["inBits"])
+
+
+@pytest.fixture(params=["python", "browser"])
+def read(request):
+    """Reads each of some frames with a reader of its own, or with `together`, all with one."""
+
+    def read(registry, frames, together=False):
+        streams = [frames] if together else [[data] for data in frames]
+        if request.param == "python":
+            results = [read_in_python(registry, stream) for stream in streams]
+        else:
+            results = read_in_browser(
+                request.getfixturevalue("js"), [(registry, stream) for stream in streams]
+            )
+        return [result for stream in results for result in stream]
+
+    return read
+
+
+def view_of(given):
+    camera, player = given["camera"], given["player"]
+    player = player and (player["gameId"], player["inputSeq"], player["state"], player["centering"])
+    if not camera:
+        return View(player=player)
+    return View((camera["x"], camera["y"]), camera["forceReset"], camera["shake"], player)
+
+
+def pack(case, previous=None):
+    given = case["input"]
+    blocks = [(block["key"], block["rows"]) for block in given["blocks"]]
+    return Packer(Schema.parse(case["schema"])).pack(given["seq"], given["serverTime"], blocks, previous)
+
+
+def test_the_format_is_the_recorded_one():
+    assert (FRAMES["version"], FRAMES["port"]) == (SNAPSHOT_FORMAT_VERSION, ServerPort.SHOT_DATA)
+
+
+@each("vectors")
+def test_packing_gives_the_recorded_bytes(case):
+    assert pack(case).encode(view_of(case["input"])).hex() == case["hex"]
+
+
+@each("vectors", "decodeOnly")
+def test_decoding_gives_the_recorded_values(case, read):
+    [result] = read(case["schema"], [bytes.fromhex(case["hex"])])
+    assert exact(result) == exact(case.get("error") or case["decoded"])
+
+
+@each("vectors")
+def test_the_compact_format_gives_the_recorded_values_too(case, read):
+    empty = Packer(Schema({})).pack(case["input"]["seq"] - 1, 0, [])
+    writer = FrameWriter(compact=True)
+    stream = [writer.write(empty, View()), writer.write(pack(case, empty), view_of(case["input"]))]
+    assert exact(read(case["schema"], stream, together=True)[1]) == exact(case["decoded"])
+
+
+def test_only_the_recorded_prefixes_decode(read):
+    if "prefixes" not in FRAMES:
+        pytest.skip("frames.json has no prefixes")
+    [case] = [case for case in FRAMES["vectors"] if case["name"] == FRAMES["prefixes"]["vector"]]
+    data = bytes.fromhex(case["hex"])
+    results = read(case["schema"], [data[:length] for length in range(len(data) + 1)])
+    decodable = [length for length, result in enumerate(results) if result != "truncated"]
+    assert decodable == FRAMES["prefixes"]["decodableLengths"]
+    assert all(isinstance(results[length], dict) for length in decodable)
+
+
+@each("schemaChecks")
+def test_the_same_schemas_are_accepted(case):
+    if case["valid"]:
+        assert list(Schema.parse(case["schema"]).blocks) == list(case["schema"])
+    else:
+        with pytest.raises(SchemaError):
+            Schema.parse(case["schema"])
+
+
+@each("round2")
+def test_floats_round_as_recorded(case, read):
+    header = Packer(Schema({})).pack(0, 0, []).encode(View())
+    data = header + bytes.fromhex("01 0001" + case["inBits"])
+    [result] = read({"value": block("list16", "f32", hot=False)}, [data])
+    [[value]] = result["snapshot"]["value"]
+    assert exact(value) == exact(case["json"])
+    assert value is None or struct.pack(">f", value).hex() == case["outBits"]
