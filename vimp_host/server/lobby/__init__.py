@@ -1,4 +1,4 @@
-"""Everything around the rooms that players use: identity, profiles, results, leaderboards and the JSON API."""
+"""What players use around the rooms: identity, profiles, results, leaderboards and the JSON API."""
 
 from .identity import TokenRefused
 from .lobby import Lobby

@@ -23,7 +23,7 @@ Key = tuple[str, str]
 class Ledger:
     def __init__(self, store: Store) -> None:
         self._store = store
-        # Who plays on from the default state because theirs could not be read. Saving would wipe the real one.
+        # Their state could not be read, so they play from the default. Saving it would wipe the real one.
         self._unloaded: dict[Key, None] = {}
         # Queued for writing. Someone who rejoins while the database is locked must not get an older state.
         self._unsaved: dict[Key, Earned] = {}

@@ -50,7 +50,7 @@ class Lobby:
             self._accolades.popitem()[1].close()
 
     async def admit(self, game: str, token: object) -> Admission:
-        """Raises `TokenRefused`. A database that does not answer costs a player their profile, not their seat."""
+        """Raises `TokenRefused`. A silent database costs a player their profile, not their seat."""
         account, nick = await self.identify(token)
         if account is None:
             return Admission()

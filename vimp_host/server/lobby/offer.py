@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from vimp_host.game.info import FieldError, Speed
+from vimp_host.game.info import SPEEDS, FieldError, Speed
 from vimp_host.game.plugin import title_of
 from vimp_host.game.rules import Elimination
 from vimp_host.game.setup import Setup
@@ -13,6 +13,7 @@ from vimp_host.room.events import RoomSpec
 from vimp_host.settings.layers import Table
 
 Language = Annotated[str, Field(pattern=r"^[a-z]{2,3}(-[A-Za-z0-9]{2,8}){0,2}$")]
+COVERS = ("cover.svg", "cover.webp", "cover.png", "cover.jpg")
 LABELS = {
     "map": "Map",
     "roundTime": "Round length",
@@ -53,12 +54,16 @@ def describe_game(setup: Setup) -> dict[str, Any]:
         "id": setup.plugin.id,
         "title": title_of(setup.plugin),
         "version": setup.plugin.version,
+        "cover": next(
+            (f"games/{setup.plugin.id}/{name}" for name in COVERS if name in setup.asset_names), None
+        ),
         "info": setup.info.to_json(),
         "maps": list(config.maps),
         "playerCounts": player_counts(setup),
         "automaticPlayerCount": automatic_count(setup),
         "bots": config.scripted.count,
         "maxBots": _max_bots(setup),
+        "hasSpeeds": any(f"{speed}_additional_time" in setup.info.model_fields_set for speed in SPEEDS),
         "roomForm": _room_form(setup),
     }
 

@@ -34,7 +34,10 @@ export async function api(method, path, { body, token } = {}) {
     throw new ApiError(0, { error: 'The server cannot be reached.' });
   }
   const { status } = response;
-  throw new ApiError(status, await response.json().catch(() => ({ error: `The server answered ${status}.` })));
+  throw new ApiError(
+    status,
+    await response.json().catch(() => ({ error: `The server answered ${status}.` })),
+  );
 }
 
 /**

@@ -22,7 +22,9 @@ const MAX_ROUNDS = 32;
 
 /** @param {string[]} selection */
 function prepare(selection) {
-  return selection.filter((uid) => !uid.startsWith('#')).flatMap((uid) => LEGACY_DISPLAY_EXPAND.get(uid) ?? [uid]);
+  return selection
+    .filter((uid) => !uid.startsWith('#'))
+    .flatMap((uid) => LEGACY_DISPLAY_EXPAND.get(uid) ?? [uid]);
 }
 
 /**
@@ -45,7 +47,9 @@ function keepLast(uids, clash) {
 export class DisplayRules {
   /** @param {Display[]} declared */
   constructor(declared) {
-    this.displays = new Map(declared.filter(({ uid }) => !uid.startsWith('#')).map((each) => [each.uid, each]));
+    this.displays = new Map(
+      declared.filter(({ uid }) => !uid.startsWith('#')).map((each) => [each.uid, each]),
+    );
     /** @type {Map<string, string[]>} */
     this.groups = new Map();
     for (const { uid, group } of declared) {
@@ -81,7 +85,10 @@ export class DisplayRules {
       return first === undefined ? [] : [{ uid, reason: 'duplicateGroup', related: [first] }];
     });
     const failures = active.flatMap((uid) =>
-      (this.displays.has(uid) ? this.#failures(uid, active) : [{ reason: 'unknown' }]).map(({ reason }) => ({ uid, reason })),
+      (this.displays.has(uid) ? this.#failures(uid, active) : [{ reason: 'unknown' }]).map(({ reason }) => ({
+        uid,
+        reason,
+      })),
     );
     const errors = [...extraMembers, ...failures];
     return errors.length ? { ok: false, errors } : { ok: true };
@@ -136,20 +143,27 @@ export class DisplayRules {
     if (active.includes(uid) && lockers.length) return [{ reason: 'impliesLock', related: lockers }];
     const others = active.filter((other) => other !== uid && !this.#shareGroup(uid, other));
     const supposed = [...others, uid];
-    return [...others.flatMap((other) => this.#closedGate(other, supposed)), ...this.#failures(uid, supposed)];
+    return [
+      ...others.flatMap((other) => this.#closedGate(other, supposed)),
+      ...this.#failures(uid, supposed),
+    ];
   }
 
   /** The quick-cycle button's steps. Only a lone toggle or a lone group has any. */
   get cycleSteps() {
     const uids = [...this.displays.keys()];
-    const simple = uids.length === 1 || (uids.length > 1 && uids.every((uid) => this.#shareGroup(uid, uids[0])));
+    const simple =
+      uids.length === 1 || (uids.length > 1 && uids.every((uid) => this.#shareGroup(uid, uids[0])));
     return simple ? [[], ...uids.map((uid) => [uid])] : [];
   }
 
   /** @param {string[]} active */
   nextCycleStep(active) {
     const steps = this.cycleSteps;
-    const current = Math.max(0, steps.findIndex((step) => same(step, active)));
+    const current = Math.max(
+      0,
+      steps.findIndex((step) => same(step, active)),
+    );
     return steps.length ? steps[(current + 1) % steps.length] : active;
   }
 
@@ -211,6 +225,8 @@ export class DisplayRules {
    * @param {string} b
    */
   #conflict(a, b) {
-    return Boolean(this.displays.get(a)?.conflictsWith?.includes(b) || this.displays.get(b)?.conflictsWith?.includes(a));
+    return Boolean(
+      this.displays.get(a)?.conflictsWith?.includes(b) || this.displays.get(b)?.conflictsWith?.includes(a),
+    );
   }
 }

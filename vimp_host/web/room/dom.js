@@ -68,7 +68,12 @@ export function modal(className, heading, ...content) {
   // The heading takes the focus, so a key still held from play presses no button.
   const title = element('h2', { tabIndex: -1, autofocus: true }, heading);
   const close = button('×', () => dialog.close(), { className: 'close', ariaLabel: 'Close' });
-  const dialog = element('dialog', { className: `sheet ${className}` }, element('header', {}, title, close), content);
+  const dialog = element(
+    'dialog',
+    { className: `sheet ${className}` },
+    element('header', {}, title, close),
+    content,
+  );
   dialog.setAttribute('closedby', 'any');
   dialog.ariaLabel = title.textContent;
   document.body.append(dialog);
@@ -80,7 +85,11 @@ export function modal(className, heading, ...content) {
  * @param {HTMLTableRowElement[]} rows
  */
 export function table(headings, rows) {
-  const head = element('tr', {}, headings.map((text) => element('th', { scope: 'col' }, text)));
+  const head = element(
+    'tr',
+    {},
+    headings.map((text) => element('th', { scope: 'col' }, text)),
+  );
   return element('table', {}, element('thead', {}, head), element('tbody', {}, rows));
 }
 
@@ -89,7 +98,11 @@ export function table(headings, rows) {
  * @param {string} [className]
  */
 export function row(cells, className = '') {
-  return element('tr', { className }, cells.map((cell) => element('td', {}, cell)));
+  return element(
+    'tr',
+    { className },
+    cells.map((cell) => element('td', {}, cell)),
+  );
 }
 
 /** @param {string} text */

@@ -14,7 +14,9 @@ export function roomPanel(info, request) {
   const [players, match, options] = [element('div'), element('div'), element('div')];
   const drawPlayers = redrawer(players, (/** @type {RoomState} */ state) => [playerList(state, request)]);
   const drawMatch = redrawer(match, (/** @type {RoomState} */ state) => [matchControls(state, request)]);
-  const drawOptions = redrawer(options, (/** @type {RoomState} */ state) => [optionControls(info, state, request)]);
+  const drawOptions = redrawer(options, (/** @type {RoomState} */ state) => [
+    optionControls(info, state, request),
+  ]);
   return {
     root: element('div', {}, invitation(), match, options, players),
     update: (/** @type {RoomState} */ { you, host, roster, map, maps, bots, options }) => {
@@ -31,11 +33,18 @@ function isHost({ you, host }) {
 }
 
 function invitation() {
-  const link = element('input', { readOnly: true, value: location.href.split('#')[0], ariaLabel: 'Link to this room' });
+  const link = element('input', {
+    readOnly: true,
+    value: location.href.split('#')[0],
+    ariaLabel: 'Link to this room',
+  });
   const copy = button('Copy', async () => {
     link.select();
     // The clipboard is closed to plain HTTP, which is how a game on a home network is reached.
-    const copied = await navigator.clipboard?.writeText(link.value).then(() => true, () => false);
+    const copied = await navigator.clipboard?.writeText(link.value).then(
+      () => true,
+      () => false,
+    );
     copy.textContent = copied || document.execCommand('copy') ? 'Copied' : 'Copy';
   });
   return group('Invite', [element('div', { className: 'inline' }, link, copy)]);
@@ -52,7 +61,12 @@ function playerList(state, request) {
       'li',
       { className: 'inline' },
       swatch(color),
-      element('span', { className: 'name' }, name, id === state.host && element('span', { className: 'badge' }, 'Host')),
+      element(
+        'span',
+        { className: 'name' },
+        name,
+        id === state.host && element('span', { className: 'badge' }, 'Host'),
+      ),
       isHost(state) &&
         id !== state.you && [
           button('Hand over host', () => request('handOver', id), { value: String(id) }),
@@ -61,7 +75,10 @@ function playerList(state, request) {
     ),
   );
   const canVote = state.host != null && !isHost(state);
-  return group('Players', [element('ul', {}, items), canVote && note('To ask for another host, type /changehost in the chat.')]);
+  return group('Players', [
+    element('ul', {}, items),
+    canVote && note('To ask for another host, type /changehost in the chat.'),
+  ]);
 }
 
 /**
@@ -72,7 +89,13 @@ function matchControls(state, request) {
   if (!isHost(state)) return null;
   const items = (state.maps ?? []).map((name) => ({ name, label: name }));
   const map = { name: 'map', label: 'Map', type: 'select', items };
-  const bots = element('input', { type: 'number', name: 'bots', min: '0', required: true, value: String(state.bots ?? 0) });
+  const bots = element('input', {
+    type: 'number',
+    name: 'bots',
+    min: '0',
+    required: true,
+    value: String(state.bots ?? 0),
+  });
   bots.onchange = () => bots.reportValidity() && request('bots', bots.valueAsNumber);
   return group('Match', [
     element(
@@ -95,8 +118,13 @@ function optionControls(info, state, request) {
   const fields = info.options ?? [];
   if (!fields.length) return null;
   // A box that is absent from the room's options is unticked, whatever its default.
-  const values = Object.fromEntries(fields.map((field) => [field.name, validValue(field, state.options?.[field.name] ?? false)]));
-  const apply = button('Apply and restart', () => request('options', values), { className: 'primary', disabled: true });
+  const values = Object.fromEntries(
+    fields.map((field) => [field.name, validValue(field, state.options?.[field.name] ?? false)]),
+  );
+  const apply = button('Apply and restart', () => request('options', values), {
+    className: 'primary',
+    disabled: true,
+  });
   const controls = boundControls(fields, values, () => (apply.disabled = false));
   const section = group('Options', [...controls, isHost(state) && apply]);
   if (section) section.disabled = !isHost(state);

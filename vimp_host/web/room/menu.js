@@ -34,7 +34,9 @@ const TOAST_MS = 4000;
  * @param {(preferences: Record<string, unknown>, displays: string[]) => void} page.onPreferences
  */
 export function mountRoomMenu({ root, config, request, onPreferences }) {
-  document.head.append(element('link', { rel: 'stylesheet', href: new URL('room.css', import.meta.url).href }));
+  document.head.append(
+    element('link', { rel: 'stylesheet', href: new URL('room.css', import.meta.url).href }),
+  );
   const info = config.info ?? {};
   const game = config.game ?? {};
   /** @type {RoomState} */
@@ -63,7 +65,9 @@ export function mountRoomMenu({ root, config, request, onPreferences }) {
   const resultsButton = tool('Results', 'results', () => results.dialog.showModal());
   const cycleButton = tool('Next display', 'cycle', () => {
     preferences.change({ displays: preferences.rules.nextCycleStep(preferences.choices.displays) });
-    toast(`Display: ${displayLabel(preferences, preferences.choices.displays[0] ?? defaultDisplay(preferences))}`);
+    toast(
+      `Display: ${displayLabel(preferences, preferences.choices.displays[0] ?? defaultDisplay(preferences))}`,
+    );
   });
   const roomButton = tool('Room', 'room', () => roomDialog.showModal());
   const settingsButton = tool('Settings', 'settings', () => settingsDialog.showModal());
@@ -102,8 +106,13 @@ export function mountRoomMenu({ root, config, request, onPreferences }) {
  * @param {Request} request
  */
 function settingControls(info, values, watching, request) {
-  const fields = (info.settings ?? []).filter((/** @type {any} */ field) => !field.faction || field.name in values);
-  const section = group('Gameplay', boundControls(fields, values, () => request('settings', values)));
+  const fields = (info.settings ?? []).filter(
+    (/** @type {any} */ field) => !field.faction || field.name in values,
+  );
+  const section = group(
+    'Gameplay',
+    boundControls(fields, values, () => request('settings', values)),
+  );
   if (section && watching) {
     section.disabled = true;
     section.append(note('Join the game to change these.'));
@@ -123,7 +132,11 @@ function defaultDisplay({ rules }) {
  */
 function tool(label, icon, action) {
   // The button gives up the focus, or the next Space in play would press it again.
-  const made = button('', () => (made.blur(), action()), { className: `room-tool ${icon}`, title: label, ariaLabel: label });
+  const made = button('', () => (made.blur(), action()), {
+    className: `room-tool ${icon}`,
+    title: label,
+    ariaLabel: label,
+  });
   return made;
 }
 

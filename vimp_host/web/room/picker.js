@@ -51,7 +51,12 @@ function preferenceControls(preferences, collapsed) {
   return fields.map((field) => {
     if (field.type !== 'category') return field.category ? null : control(field);
     const members = fields.filter(({ category }) => category === field.name).map(control);
-    const section = element('details', { open: !collapsed.has(field.name) }, element('summary', {}, field.label), members);
+    const section = element(
+      'details',
+      { open: !collapsed.has(field.name) },
+      element('summary', {}, field.label),
+      members,
+    );
     section.ontoggle = () => (section.open ? collapsed.delete(field.name) : collapsed.add(field.name));
     return section;
   });
@@ -87,12 +92,22 @@ function displayControls(preferences) {
     };
     const why = obstacles.map((obstacle) => explain(preferences, uid, obstacle)).join('; ');
     const reason = why && element('small', { className: 'muted' }, why);
-    return element('label', { className: 'check' }, input, element('span', {}, displayLabel(preferences, uid), reason));
+    return element(
+      'label',
+      { className: 'check' },
+      input,
+      element('span', {}, displayLabel(preferences, uid), reason),
+    );
   };
 
   const radios = [...rules.groups]
     .filter(([, members]) => members.length > 1)
-    .map(([name, members]) => group(inWords(name), members.map((uid) => control(uid, name))));
+    .map(([name, members]) =>
+      group(
+        inWords(name),
+        members.map((uid) => control(uid, name)),
+      ),
+    );
   const toggles = [...rules.displays.values()].filter((display) => display.group == null);
   return [...radios, ...toggles.map(({ uid }) => control(uid))];
 }
@@ -120,7 +135,15 @@ function colorControls(preferences) {
       onchange: () => preferences.change({ favoriteColor: color }),
     });
     input.setAttribute('value', color ?? '');
-    return element('label', { className: 'color' }, input, color ? swatch(color) : element('span', {}, 'Any'));
+    return element(
+      'label',
+      { className: 'color' },
+      input,
+      color ? swatch(color) : element('span', {}, 'Any'),
+    );
   });
-  return [element('div', { className: 'colors' }, choices), note('You get it when you next join, if it is free.')];
+  return [
+    element('div', { className: 'colors' }, choices),
+    note('You get it when you next join, if it is free.'),
+  ];
 }

@@ -25,10 +25,17 @@ const HEADLINES = { winner: 'You won!', loser: 'You lost', draw: 'A draw' };
  * @param {import('./menu.js').Request} request
  */
 export function resultsScreen(info, request) {
-  const [headline, body, footer] = [element('span', {}, 'Results'), element('div'), element('div', { className: 'actions' })];
+  const [headline, body, footer] = [
+    element('span', {}, 'Results'),
+    element('div'),
+    element('div', { className: 'actions' }),
+  ];
   const countdown = element('p', { className: 'muted note' });
   const dialog = modal('results', [headline], body, countdown, footer);
-  const drawBody = redrawer(body, (/** @type {RoomState} */ state) => [standings(info, state), ratingStatus(state)]);
+  const drawBody = redrawer(body, (/** @type {RoomState} */ state) => [
+    standings(info, state),
+    ratingStatus(state),
+  ]);
   const drawFooter = redrawer(footer, (/** @type {RoomState} */ state) => actions(state, request));
   /** @type {RoomState['results']} */
   let shown = null;
@@ -53,7 +60,11 @@ export function resultsScreen(info, request) {
     if (results) {
       const own = ownRow(results.rows, you);
       const placed = own?.outcome === 'loser' && !info.is_coop && !info.team_game && !info.losers_not_ranked;
-      headline.textContent = !own ? 'Results' : placed ? `You came ${ordinal(own.rank)}` : HEADLINES[own.outcome];
+      headline.textContent = !own
+        ? 'Results'
+        : placed
+          ? `You came ${ordinal(own.rank)}`
+          : HEADLINES[own.outcome];
       drawBody({ results, ratings, you, roster });
       drawFooter({ results, you, roster });
       if (!shown) dialog.showModal();
@@ -106,7 +117,9 @@ function standings(info, { results, ratings, you, roster = [] }) {
       [
         standing.score.toLocaleString(undefined, { maximumFractionDigits: 2 }),
         // In a game with no tie-breaker every tie would read "(0)".
-        hasTieBreakers(info, rows) && parts && element('small', { className: 'muted', title: info.tie_breaker_description }, `(${parts})`),
+        hasTieBreakers(info, rows) &&
+          parts &&
+          element('small', { className: 'muted', title: info.tie_breaker_description }, `(${parts})`),
       ],
       ...(rated ? [ratingCell(standing.left ? undefined : changes[String(standing.id)])] : []),
     ];
@@ -133,14 +146,21 @@ function hasTieBreakers(info, rows) {
 function ratingCell(rating) {
   if (!rating) return [element('span', { className: 'muted' }, '—')];
   const change = rating.change.toLocaleString(undefined, { maximumFractionDigits: 1, signDisplay: 'always' });
-  return [String(Math.round(rating.rating)), element('small', { className: rating.change < 0 ? 'error' : 'gain' }, change)];
+  return [
+    String(Math.round(rating.rating)),
+    element('small', { className: rating.change < 0 ? 'error' : 'gain' }, change),
+  ];
 }
 
 /** @param {RoomState} state */
 function ratingStatus({ ratings }) {
   if (!ratings) return null;
   if (!ratings.saved) return note(ratings.failed ? 'The result could not be saved.' : 'Saving the result…');
-  return note(Object.keys(ratings.changes).length ? 'Result and ratings saved.' : 'Result saved. This match was not rated.');
+  return note(
+    Object.keys(ratings.changes).length
+      ? 'Result and ratings saved.'
+      : 'Result saved. This match was not rated.',
+  );
 }
 
 /**
@@ -153,6 +173,9 @@ function actions({ results, you, roster = [] }, request) {
   return [
     names.length > 0 && element('span', { className: 'muted ready' }, `Ready: ${names.join(', ')}`),
     element('a', { className: 'button', href: new URL('../..', import.meta.url).href }, 'Lobby'),
-    button('Rematch', () => request('rematch'), { className: 'primary', disabled: asked.includes(you ?? -1) }),
+    button('Rematch', () => request('rematch'), {
+      className: 'primary',
+      disabled: asked.includes(you ?? -1),
+    }),
   ];
 }

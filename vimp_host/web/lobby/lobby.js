@@ -1,0 +1,87 @@
+/** The front page: games, open rooms and leaderboards. */
+
+import { element, fill, redrawer } from '../room/dom.js';
+import { api } from './api.js';
+import { gameCard } from './games.js';
+import { identity, loginAddress } from './identity.js';
+import { leaderboard } from './leaderboard.js';
+import { roomList } from './rooms.js';
+
+/**
+ * @typedef {object} Game
+ * @property {string} id
+ * @property {string} title
+ * @property {string | null} cover
+ * @property {Record<string, any>} info
+ * @property {string[]} maps
+ * @property {number[]} playerCounts
+ * @property {number} automaticPlayerCount
+ * @property {number} bots
+ * @property {number} maxBots
+ * @property {boolean} hasSpeeds Whether the game declares times for the speed profiles.
+ * @property {{name: string, label: string, default: any, min?: number, max?: number}[]} roomForm
+ */
+
+/**
+ * @typedef {object} Room
+ * @property {string} id
+ * @property {string} url
+ * @property {string} game
+ * @property {string} map
+ * @property {number} players
+ * @property {number} bots
+ * @property {number} maxPlayers
+ * @property {Record<string, unknown>} options
+ * @property {string[]} expansions
+ * @property {string | null} language
+ */
+
+const POLL_MS = 2000;
+
+const part = (/** @type {string} */ id) => /** @type {HTMLElement} */ (document.getElementById(id));
+
+/** @param {Game[]} games */
+function showGames(games) {
+  const cards = games.map(gameCard);
+  const drawRooms = redrawer(part('rooms'), (/** @type {Room[]} */ rooms) => [roomList(rooms, games)]);
+  fill(
+    part('games'),
+    cards.map((card) => card.root),
+  );
+  fill(part('leaderboard'), leaderboard(games));
+  return (/** @type {Room[]} */ rooms) => {
+    drawRooms(rooms);
+    cards.forEach((card) => card.update(rooms));
+  };
+}
+
+async function showVisitor() {
+  const { name, mustLogIn, loginUrl } = await identity();
+  const logIn =
+    loginUrl && element('a', { className: 'button primary', href: loginAddress(loginUrl) }, 'Log in');
+  fill(
+    part('visitor'),
+    mustLogIn ? logIn || 'Log in to play on this server' : `Playing as ${name ?? 'a guest'}`,
+  );
+}
+
+/** @type {((rooms: Room[]) => void) | undefined} */
+let showRooms;
+
+async function poll() {
+  try {
+    if (!document.hidden || !showRooms) {
+      const [rooms, games] = await Promise.all([api('GET', 'rooms'), showRooms ? [] : api('GET', 'games')]);
+      if (games.length) showRooms = showGames(games);
+      showRooms?.(rooms);
+      part('trouble').hidden = true;
+    }
+  } catch (error) {
+    part('trouble').textContent = `${/** @type {Error} */ (error).message} Trying again…`;
+    part('trouble').hidden = false;
+  }
+  setTimeout(poll, POLL_MS);
+}
+
+void showVisitor();
+void poll();

@@ -1,0 +1,91 @@
+/** The list of open rooms. */
+
+import { element, note } from '../room/dom.js';
+import { validValue } from '../room/fields.js';
+
+/** @typedef {import('./lobby.js').Game} Game */
+/** @typedef {import('./lobby.js').Room} Room */
+
+/**
+ * Behind a proxy that ends TLS, a server may not know that its own address begins with https.
+ * @param {Room} room
+ */
+export function roomAddress({ url }) {
+  const address = new URL(url, location.href);
+  if (address.host === location.host) address.protocol = location.protocol;
+  return address.href;
+}
+
+/** @param {string} code */
+export function languageName(code) {
+  try {
+    return new Intl.DisplayNames(navigator.languages, { type: 'language' }).of(code) ?? code;
+  } catch {
+    return code;
+  }
+}
+
+/**
+ * @param {Room[]} rooms
+ * @param {Game[]} games
+ */
+export function roomList(rooms, games) {
+  const busiestFirst = rooms.toSorted((a, b) => b.players - a.players);
+  const items = busiestFirst.flatMap((room) =>
+    games.filter(({ id }) => id === room.game).map((game) => roomItem(room, game)),
+  );
+  return items.length ? element('ul', {}, items) : note('No room is open. Quick play opens one.');
+}
+
+/**
+ * @param {Room} room
+ * @param {Game} game
+ */
+function roomItem(room, game) {
+  const { players, maxPlayers, bots } = room;
+  const details = [
+    room.map,
+    bots > 0 && `${bots} ${bots === 1 ? 'bot' : 'bots'}`,
+    room.language && languageName(room.language),
+    ...unusualOptions(room, game),
+  ];
+  const join = element(
+    'a',
+    { className: 'button', href: roomAddress(room), ariaLabel: `Join ${game.title} on ${room.map}` },
+    'Join',
+  );
+  return element(
+    'li',
+    {},
+    element(
+      'div',
+      {},
+      element('strong', {}, game.title),
+      element('small', { className: 'muted' }, details.filter(Boolean).join(' · ')),
+    ),
+    element(
+      'span',
+      { className: players ? 'seats taken' : 'seats', title: 'Players' },
+      `${players} / ${maxPlayers}`,
+    ),
+    players < maxPlayers ? join : element('button', { disabled: true }, 'Full'),
+  );
+}
+
+/**
+ * @param {Room} room
+ * @param {Game} game
+ */
+function unusualOptions({ options, expansions }, { info }) {
+  /** @type {import('../room/fields.js').Field[]} */
+  const fields = info.options;
+  const changed = fields.map((field) => {
+    const value = options[field.name] ?? false;
+    if (value === validValue(field)) return null;
+    const item = field.items?.find(({ name }) => name === value);
+    return value === true ? field.label : `${field.label}: ${item?.label ?? 'off'}`;
+  });
+  /** @type {{name: string, label: string}[]} */
+  const offered = info.expansions;
+  return [...changed, ...offered.filter(({ name }) => expansions.includes(name)).map(({ label }) => label)];
+}
