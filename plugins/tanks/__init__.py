@@ -44,14 +44,7 @@ plugin = Plugin(
             },
             "activeKey": "wa",
         },
-        "stat": {
-            "name": {"key": 0, "headMethod": "#", "headSync": True},
-            "status": {"key": 1, "bodyValue": "", "headValue": ""},
-            "score": {"key": 2, "bodyMethod": "+", "bodyValue": 0, "headMethod": "+", "headValue": 0},
-            "deaths": {"key": 3, "bodyMethod": "+", "bodyValue": 0, "headMethod": "+", "headValue": 0},
-            "latency": {"key": 4},
-            "damage": {"key": 5, "bodyMethod": "+", "bodyValue": 0},
-        },
+        "stat": {"damage": {"key": 5, "bodyMethod": "+", "bodyValue": 0}},
         "soundCues": {
             "roundStart": "start",
             "victory": "victory",

@@ -9,6 +9,7 @@ from .entities import Tank
 Place = tuple[float, float, int]
 
 CLEARANCE = 5.5
+SQUEEZE = 3.5  # for when only a narrow gap leads there
 ARRIVED = 7.0
 # A tank that has gone less than this far in this long is stuck.
 HEADWAY, PATIENCE = 3.0, 1.0
@@ -32,7 +33,8 @@ class Driver:
     def go_to(self, goal: Place) -> list[str]:
         room, tank = self.room, self.tank
         if room.time >= self.replan_at:
-            self.path = room.map.path((tank.x, tank.y, tank.level), goal, CLEARANCE)
+            here = tank.x, tank.y, tank.level
+            self.path = room.map.path(here, goal, CLEARANCE) or room.map.path(here, goal, SQUEEZE)
             far = math.hypot(goal[0] - tank.x, goal[1] - tank.y) > 200
             self.replan_at = room.time + room.random.uniform(1.5, 2.5) * (2 if far else 1)
         while self.path and math.hypot(self.path[0][0] - tank.x, self.path[0][1] - tank.y) < ARRIVED:

@@ -34,6 +34,7 @@ class Tank(Entity):
     weapon: str = "w1"
     loaded_at: float = 0.0
     pointer_down: bool = False
+    pointed: bool = False  # whether the last pull of the trigger came with a place
 
     look = Box(8, 6, bar="health")
     body = Body(density=50)

@@ -54,6 +54,7 @@ class Tanks(Game):
 
     def on_key(self, player: Player, key: str) -> None:
         if key == "fire":
+            player.actor.pointed = player.keys.aiming
             self.triggers[player] = self.room.time
         elif key in ("nextWeapon", "prevWeapon"):
             other = weapons.BOMB if player.actor.weapon == weapons.GUN else weapons.GUN
@@ -63,6 +64,7 @@ class Tanks(Game):
         tank: Tank = player.actor
         if player.keys.aiming and not tank.pointer_down:
             point_turret(tank, x, y)
+            tank.pointed = True
             self.triggers[player] = self.room.time
         tank.pointer_down = player.keys.aiming
 

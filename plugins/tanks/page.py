@@ -43,14 +43,6 @@ CLIENT: dict[str, Any] = {
             "touch": {"buttons": {"fire": "Fire", "nextWeapon": "Swap", "gunCenter": "Centre"}},
         },
         "panel": {
-            "keys": {
-                "t": "time",
-                "h": "health",
-                "w1": "w1",
-                "w2": "w2",
-                "e": "enemies",
-                "wa": "activeWeapon",
-            },
             "fields": [
                 {"name": "health", "elem": "panel-health", "type": "bar", "max": 100, "blocks": 20},
                 {"name": "w1", "elem": "panel-w1", "type": "weapon", "label": "Gun"},

@@ -58,7 +58,7 @@ def _shoot(room: Room, player: Player) -> None:
 def _throw_bomb(room: Room, player: Player) -> None:
     tank: Tank = player.actor
     spec, keys = room.params["weapons"][BOMB], player.keys
-    if keys.aiming or not keys.fire:
+    if tank.pointed:
         reach = min(spec["range"], math.hypot(keys.aim_x - tank.x, keys.aim_y - tank.y))
     else:
         reach = spec["range"] if player.settings.get("throwBombs") else 0

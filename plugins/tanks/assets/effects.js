@@ -15,7 +15,7 @@ const FIRE = ['#ff5a1f', '#ff9a2e', '#ffd45e', '#fff6d0'];
 /** @param {number} low @param {number} high */
 const between = (low, high) => low + Math.random() * (high - low);
 
-/** @param {View} view @param {{x: number, y: number}} at @param {number} margin */
+/** @param {View} view @param {Row | {x: number, y: number}} at @param {number} margin */
 export function inView({ left, top, right, bottom }, { x, y }, margin) {
   return x > left - margin && x < right + margin && y > top - margin && y < bottom + margin;
 }
