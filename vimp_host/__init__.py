@@ -1,1 +1,56 @@
 """Write a realtime multiplayer game in one Python file."""
+
+import os
+
+# A room's arrays are tiny: more BLAS threads would only cost memory. This must precede numpy's import.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+from vimp_host.errors import UserError
+from vimp_host.game.commands import STOCK_COMMANDS
+from vimp_host.game.entity import Entity, Event, f32, radians, u8, u16, u32
+from vimp_host.game.game import Game
+from vimp_host.game.info import GameInfo
+from vimp_host.game.movement import predicted
+from vimp_host.game.player import Keys, Player
+from vimp_host.game.plugin import Bar, Key, Plugin
+from vimp_host.game.room import Hit, Room, Timer
+from vimp_host.game.rules import Elimination, Respawn, Rules
+from vimp_host.world.physics import Crate
+from vimp_host.world.shapes import Body, Box, Circle, Line
+from vimp_host.world.terrain import Ramp, Spawn, Terrain
+from vimp_host.world.text import text_map
+
+__all__ = [
+    "STOCK_COMMANDS",
+    "Bar",
+    "Body",
+    "Box",
+    "Circle",
+    "Crate",
+    "Elimination",
+    "Entity",
+    "Event",
+    "Game",
+    "GameInfo",
+    "Hit",
+    "Key",
+    "Keys",
+    "Line",
+    "Player",
+    "Plugin",
+    "Ramp",
+    "Respawn",
+    "Room",
+    "Rules",
+    "Spawn",
+    "Terrain",
+    "Timer",
+    "UserError",
+    "f32",
+    "predicted",
+    "radians",
+    "text_map",
+    "u8",
+    "u16",
+    "u32",
+]

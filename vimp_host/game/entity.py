@@ -26,7 +26,7 @@ u32 = Annotated[int, _Wire("u32")]
 
 _RESERVED = ("id", "player", "look", "body")
 # Entities without a shape can still be found by position.
-_POINT = Circle(0.001)
+_POINT = Circle(0.01)
 
 
 class Record:
@@ -41,9 +41,11 @@ class Record:
         cls._key = key or re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", cls.__name__).lower()
         cls._wire = dict(cls._wire)
         for name, hint in inspect.get_annotations(cls).items():
-            wire = _wire_type(hint, cls)
+            wire = _wire_type(hint)
             if wire and name in _RESERVED:
-                raise UserError(f"{cls.__name__}.{name}: the host uses that name; call the field something else")
+                raise UserError(
+                    f"{cls.__name__}.{name}: the host uses that name; call the field something else"
+                )
             if wire:
                 cls._wire[name] = _Wire("f32", "lerpAngle") if name == "angle" and wire.interp else wire
                 if not hasattr(cls, name):
@@ -51,7 +53,7 @@ class Record:
         dataclasses.dataclass(cls, eq=False)
 
 
-def _wire_type(hint: Any, owner: type) -> _Wire | None:
+def _wire_type(hint: Any) -> _Wire | None:
     if isinstance(hint, str):
         # Only the wire types matter here, and other names may not be defined yet.
         hint = globals().get(hint.rpartition(".")[2])
@@ -112,11 +114,6 @@ def shape_of(kind: type[Entity]) -> Box | Circle:
 
 def field_names(kind: type[Record]) -> list[str]:
     return [field.name for field in dataclasses.fields(kind)]  # type: ignore[arg-type]
-
-
-def turns(kind: type[Entity]) -> bool:
-    """Whether physics may rotate it."""
-    return "angle" in field_names(kind)
 
 
 def block_of(kind: type[Record]) -> dict[str, Any]:

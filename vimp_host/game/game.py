@@ -34,7 +34,10 @@ class Game:
         """A living player pressed, dragged or released the pointer."""
 
     def on_join(self, player: Player) -> None:
-        """Somebody is ready to play on this map."""
+        """A person has loaded the map. Bots, and those who were here before the round, just spawn."""
+
+    def on_settings(self, player: Player) -> None:
+        """They changed `player.settings`."""
 
     def on_leave(self, player: Player) -> None: ...
 

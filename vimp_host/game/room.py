@@ -37,14 +37,22 @@ class Room(Protocol):
     """The only randomness that a game may use, if its matches are to replay."""
     teams: Sequence[str]
     """The playing teams."""
-    map: Terrain
-    map_name: str
-    options: Mapping[str, Any]
     expansions: Sequence[str]
     extra_time: float
     """What the room's speed profile allows for a pause."""
-    keep: dict[str, Any]
-    """Plain data that lasts for the match. Everything else of a game's ends with the round."""
+
+    @property
+    def map(self) -> Terrain: ...
+
+    @property
+    def map_name(self) -> str: ...
+
+    @property
+    def options(self) -> Mapping[str, Any]: ...
+
+    @property
+    def keep(self) -> dict[str, Any]:
+        """Plain data that lasts for the match. Everything else of a game's ends with the round."""
 
     @property
     def players(self) -> list[Player]:
@@ -82,7 +90,14 @@ class Room(Protocol):
         """The others of a kind whose shapes touch this one's, on its level."""
 
     def overlap(
-        self, x: float, y: float, radius: float, kind: type[E], *, level: int = 0, seen_by: Player | None = None
+        self,
+        x: float,
+        y: float,
+        radius: float,
+        kind: type[E],
+        *,
+        level: int = 0,
+        seen_by: Player | None = None,
     ) -> list[E]:
         """Those of a kind within a circle. `seen_by` tests them where that player saw them."""
 
@@ -125,7 +140,8 @@ class Room(Protocol):
 
     def rename(self, player: Player, name: str) -> None: ...
 
-    def set_bots(self, count: int, team: str | None = None) -> None: ...
+    def set_bots(self, count: int, team: str | None = None) -> None:
+        """Restarts the round with that many bots, on one team or spread to even the teams out."""
 
     def record(self, who: Player | str, column: str, value: Any) -> None:
         """Writes to a player's or a team's scoreboard cell by the column's method, `+` or `=`."""

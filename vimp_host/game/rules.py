@@ -28,10 +28,8 @@ class Rules:
         self.room.spawn(player)
 
     def on_join(self, player: Player) -> None:
-        """Bots come with a team. People get the smallest one, unless the game asks them."""
-        if player.is_bot:
-            self.enter(player)
-        elif not self.room.config.initial_vote:
+        """A person is ready, as a spectator. They get the smallest team, unless the game asks them."""
+        if not self.room.config.initial_vote:
             people = [other.team for other in self.room.players if not other.is_bot]
             self.on_team_request(player, min(self.room.teams, key=people.count))
 
@@ -98,7 +96,9 @@ class Elimination(Rules):
 
     def start(self) -> None:
         self._over = False
-        self._timeout = self.room.countdown(self.room.config.timers.round_time / 1000, self.room.restart_round)
+        self._timeout = self.room.countdown(
+            self.room.config.timers.round_time / 1000, self.room.restart_round
+        )
         super().start()
 
     def enter(self, player: Player) -> None:

@@ -1,0 +1,3 @@
+from vimp_host.cli import main
+
+main()

@@ -1,0 +1,176 @@
+"""The config that follows from a plugin's declarations, so that a game writes out only what it changes."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from vimp_host.game.commands import BOTS_VOTE
+from vimp_host.game.entity import block_of, key_of
+from vimp_host.game.game import Game
+from vimp_host.game.plugin import Bar, Key, Plugin, kinds_of, title_of
+from vimp_host.settings.game import GameConfig
+from vimp_host.world.text import text_map
+
+HOST_VOTE = "@changeHost"
+YES_NO = ["Yes", "No"]
+
+_CRATES = "crates"
+_POINTER = {"aim_x", "aim_y", "aiming", "double_tap"}
+_DIRECTIONS = {
+    "up": Key("W", "Up"),
+    "down": Key("S", "Down"),
+    "left": Key("A", "Left"),
+    "right": Key("D", "Right"),
+}
+_STAT = {
+    "name": {"key": 0, "bodyMethod": "=", "headMethod": "#", "headSync": True},
+    "status": {"key": 1, "bodyMethod": "=", "bodyValue": "", "headValue": ""},
+    "score": {"key": 2, "bodyMethod": "+", "bodyValue": 0, "headMethod": "+", "headValue": 0},
+    "deaths": {"key": 3, "bodyMethod": "+", "bodyValue": 0, "headMethod": "+", "headValue": 0},
+    "latency": {"key": 4, "bodyMethod": "="},
+}
+_ARENA = """
+    ##############################
+    #............................#
+    #..@...@...@......@...@...@..#
+    #............................#
+    #............................#
+    #..@...@...@......@...@...@..#
+    #............................#
+    #......###..........###......#
+    #............................#
+    #..@.......@......@.......@..#
+    #............................#
+    #......###..........###......#
+    #............................#
+    #..@...@...@......@...@...@..#
+    #............................#
+    #............................#
+    #..@...@...@..@@..@...@...@..#
+    #............................#
+    ##############################
+"""
+
+
+def keys_of(plugin: Plugin) -> dict[str, Key]:
+    read = plugin.move.keys if plugin.move and "playerKeys" not in plugin.config else ()
+    return {name: key for name, key in _DIRECTIONS.items() if name in read} | dict(plugin.keys)
+
+
+def default_config(plugin: Plugin) -> dict[str, Any]:
+    """What lies under the plugin's own `config`."""
+    own = plugin.config
+    teams = own.get("teams", {"players": 1})
+    spectators = own.get("spectatorTeam", "spectators")
+    config: dict[str, Any] = {
+        "teams": dict(teams) if isinstance(teams, Mapping) else {},
+        "spectatorTeam": spectators,
+        "playerKeys": {
+            name: {"key": 1 << bit, "type": int(key.once)}
+            for bit, (name, key) in enumerate(keys_of(plugin).items())
+        },
+        "panel": {
+            "fields": {
+                name: {"key": name, "value": value.full if isinstance(value, Bar) else value}
+                for name, value in plugin.panel.items()
+            }
+        },
+        "mapSetId": _CRATES,
+    }
+    if "spectatorTeam" not in own:
+        ids = [number for number in config["teams"].values() if isinstance(number, int)]
+        config["teams"].setdefault(spectators, max(ids, default=0) + 1)
+    # A table that leaves out the name only adds columns to the stock ones.
+    if "name" not in own.get("stat", {}):
+        config["stat"] = _STAT
+    if "snapshot" not in own:
+        config["snapshot"] = _snapshot(plugin, own.get("mapSetId", _CRATES))
+    if not own.get("maps"):
+        config["maps"] = {"arena": text_map(_ARENA)}
+    return config
+
+
+def _snapshot(plugin: Plugin, crates_key: str) -> dict[str, Any]:
+    blocks = {key_of(kind): block_of(kind) for kind in kinds_of(plugin)}
+    blocks[crates_key] = {
+        "kind": "indexedNoNull8",
+        "class": "hot",
+        "fields": [
+            {"name": "x", "ty": "f32", "interp": "lerp"},
+            {"name": "y", "ty": "f32", "interp": "lerp"},
+            {"name": "angle", "ty": "f32", "interp": "lerpAngle"},
+            {"name": "z", "ty": "f32", "interp": "lerp", "role": "z"},
+            {"name": "level", "ty": "u8", "role": "level"},
+            {"name": "state", "ty": "u8", "role": "state"},
+        ],
+    }
+    return {key: {"id": number, **block} for number, (key, block) in enumerate(blocks.items(), 1)}
+
+
+def default_client(plugin: Plugin, config: GameConfig) -> dict[str, Any]:
+    """What lies between the host's client defaults and the plugin's own `client`."""
+    key_codes = {str(code): name for name, key in keys_of(plugin).items() for code in key.codes}
+    controls: dict[str, Any] = {"keySetList": [{"78": "nextPlayer", "80": "prevPlayer"}, key_codes]}
+    movement = plugin.move.javascript() if plugin.move else ""
+    if plugin.game.on_aim is not Game.on_aim or any(name in movement for name in _POINTER):
+        controls["pointer"] = {"keySets": [1]}
+    return {
+        "modules": {
+            "controls": controls,
+            "panel": _panel(plugin, config),
+            "stat": {"params": _stat(config)},
+            "vote": {"params": _votes(config)},
+        },
+        "gameInform": {"list": ["{0} wins", "Round start", "Game over"]},
+    }
+
+
+def _panel(plugin: Plugin, config: GameConfig) -> dict[str, Any]:
+    keys = {"t": "time"} | {field.key: name for name, field in config.panel.fields.items()}
+    fields: list[dict[str, Any]] = []
+    for name in keys.values():
+        declared = plugin.panel.get(name)
+        cell = {"type": "bar", "max": declared.full} if isinstance(declared, Bar) else {"type": "value"}
+        fields.append({"name": name, "elem": f"panel-{name}", **cell})
+    fields[0]["type"] = "time"
+    if config.panel.active_key:
+        keys[config.panel.active_key] = "activeWeapon"
+    return {"keys": keys, "fields": fields}
+
+
+def _stat(config: GameConfig) -> dict[str, Any]:
+    names = {column.key: name for name, column in config.stat.items()}
+    playing = {str(number): team for team, number in config.teams.items() if team != config.spectator_team}
+    order = [[config.stat[name].key, name == "score"] for name in ("score", "deaths") if name in config.stat]
+    return {
+        "columns": [names.get(key, "").title() for key in range(max(names, default=-1) + 1)],
+        "heads": playing if len(playing) > 1 else {},
+        "bodies": {str(number): team for team, number in config.teams.items()},
+        "sortList": dict.fromkeys(playing.values(), order),
+    }
+
+
+def _votes(config: GameConfig) -> dict[str, Any]:
+    menu = [["teamChange", ["Change team", "teams"]]]
+    if len(config.maps) > 1:
+        menu.append(["mapChange", ["Suggest a map", "maps"]])
+    templates = {
+        "teamChange": ["Choose a team", "teams", True],
+        "mapChangeBySystem": ["Choose the next map"],
+        "mapChangeByUser": ["{0} suggests the map {1}", YES_NO],
+        BOTS_VOTE: ["{0} suggests {1} bots {2}", YES_NO],
+        HOST_VOTE: ["{0} wants a new host in place of {1}", YES_NO],
+    }
+    return {"menu": menu, "templates": templates}
+
+
+def auth_form(plugin: Plugin) -> dict[str, Any]:
+    """Port 1's payload, without the name field."""
+    elems = {
+        "authId": "auth",
+        "errorId": "auth-error",
+        "enterId": "auth-enter",
+        "fieldsId": "auth-fields",
+        "titleId": "auth-title",
+        "informsId": "auth-informs",
+    }
+    return {"elems": elems, "params": [], "texts": {"title": title_of(plugin)}, **plugin.auth}
