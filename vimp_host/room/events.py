@@ -43,6 +43,8 @@ class Identify(NamedTuple):
     name: str | None = None
     rank: int = 0
     state: Any = None
+    color: str | None = None
+    """Their favourite, as six hex digits."""
 
 
 class Receive(NamedTuple):
@@ -97,7 +99,9 @@ class Shut(NamedTuple):
     code: int = CloseCode.ROOM_CLOSED
 
 
-RoomEvent = Connect | Identify | Receive | Release | Disconnect | Resume | Announce | Kick | Mute | Restart | Shut
+RoomEvent = (
+    Connect | Identify | Receive | Release | Disconnect | Resume | Announce | Kick | Mute | Restart | Shut
+)
 
 
 class Seated(NamedTuple):

@@ -1,0 +1,177 @@
+"""Drives a real room with raw protocol messages on the virtual clock."""
+
+import itertools
+import json
+from dataclasses import dataclass, field
+
+from vimp_host.clock import VirtualClock
+from vimp_host.game.setup import prepare
+from vimp_host.room.events import Connect, Disconnect, Identify, Receive, Resume
+from vimp_host.room.machine import RoomMachine
+from vimp_host.settings.layers import Layer
+from vimp_host.wire.messages import parse_message
+from vimp_host.wire.stream import FrameReader
+
+
+@dataclass(eq=False)
+class Client:
+    table: "Table"
+    conn: int
+    reader: FrameReader
+    inbox: list = field(default_factory=list)
+    frames: list = field(default_factory=list)
+    closed: int | None = None
+    seq: int = 0
+    answers_pings: bool = True
+
+    @property
+    def seat(self):
+        return self.table.machine.roster.by_conn[self.conn]
+
+    def send_text(self, text):
+        if message := parse_message(text):
+            self.table.handle(Receive(self.conn, *message))
+
+    def send(self, port, payload=None):
+        self.send_text(json.dumps([port, payload]))
+
+    def key(self, action, name):
+        self.seq += 1
+        self.send(5, f"{self.seq}:{action}:{name}")
+
+    def say(self, text):
+        """Sends a chat line and waits for the answers."""
+        self.send(6, text)
+        self.table.advance(100)
+
+    def vote(self, name, option):
+        self.send(7, [name, option])
+        self.table.advance(100)
+
+    def load_map(self):
+        self.send(3)
+        self.send(4)
+
+    def leave(self, clean=True):
+        self.table.handle(Disconnect(self.conn, clean))
+
+    def take(self, port):
+        """The payloads that came on a port since it was last taken."""
+        taken = [payload for got, payload in self.inbox if got == port]
+        self.inbox = [message for message in self.inbox if message[0] != port]
+        return taken
+
+    def news(self):
+        """Port 21 as it now stands."""
+        return {key: value for port, news in self.inbox if port == 21 for key, value in news.items()}
+
+
+class Table:
+    """A room, its clock and its clients."""
+
+    def __init__(self, plugin, config=None, *, room=None, spec=None, seed=1, epoch=0, checkpoint=None):
+        self.setup = prepare(plugin, [Layer("the test", config or {})]).for_room(room or {})
+        self.clock = VirtualClock(seed, epoch)
+        self.clients = {}
+        self.notices = []
+        self.journal = []
+        self._pings = []
+        self._conns = itertools.count(1000 if checkpoint else 0)
+        self.machine = RoomMachine(self.setup, self.clock, self, spec, checkpoint)
+        self.room = self.machine.room
+
+    def handle(self, event):
+        self.journal.append((self.clock.monotonic(), event))
+        self.machine.handle(event)
+
+    def advance(self, ms):
+        end = self.clock.monotonic() + ms
+        while self.clock.monotonic() < round(end, 6):
+            self.clock.advance_to(min(end, self.clock.monotonic() + 50))
+            pings, self._pings = self._pings, []
+            for client, ping in pings:
+                client.send(8, ping)
+
+    def connect(self):
+        client = self._client()
+        self.handle(Connect(client.conn))
+        return client
+
+    def resume(self, seat):
+        client = self._client()
+        self.handle(Resume(client.conn, seat))
+        return client
+
+    def join(self, name, team=None, *, account=None, **form):
+        client = self.connect()
+        client.send(0, {"extended": True})
+        if account:
+            self.handle(Identify(client.conn, account))
+        defaults = {param["name"]: param["value"] for param in self.setup.auth["params"]}
+        client.send(1, {**defaults, "name": name, **form})
+        client.send(2)
+        client.load_map()
+        if team:
+            client.send(7, ["teamChange", team])
+        self.advance(100)
+        return client
+
+    def forget(self):
+        """Empties every inbox, so that a test sees only what follows."""
+        for client in self.clients.values():
+            client.inbox.clear()
+            client.frames.clear()
+
+    def noticed(self, kind):
+        return [notice for notice in self.notices if isinstance(notice, kind)]
+
+    def _client(self):
+        conn = next(self._conns)
+        self.clients[conn] = Client(self, conn, FrameReader(self.setup.schema))
+        return self.clients[conn]
+
+    # The room's outlet
+
+    def send(self, conn, message):
+        if client := self.clients.get(conn):
+            assert client.closed is None
+            port, payload = json.loads(message.json)
+            client.inbox.append((port, payload))
+            if port == 10 and client.answers_pings:
+                self._pings.append((client, payload))
+
+    def frame(self, frame, views):
+        for conn, view in views:
+            if client := self.clients.get(conn):
+                client.frames.append(client.reader.read(frame.encode(view)))
+
+    def close(self, conn, code):
+        if client := self.clients.get(conn):
+            assert client.closed is None
+            client.closed = code
+
+    def notice(self, notice):
+        self.notices.append(notice)
+
+
+class StatTable:
+    """The scoreboard as a client holds it."""
+
+    def __init__(self):
+        self.rows, self.heads = {}, {}
+
+    def apply(self, payload):
+        rows, heads, *whole = payload
+        if whole and whole[0]:
+            self.rows = {}
+        for id, team, cells, *_ in rows:
+            if cells is None:
+                self.rows.pop((team, id), None)
+            else:
+                self.rows.setdefault((team, id), {}).update(_filled(cells))
+        for team, cells, *_ in heads:
+            self.heads.setdefault(team, {}).update(_filled(cells))
+
+
+def _filled(cells):
+    return {index: cell for index, cell in enumerate(cells) if cell is not None}

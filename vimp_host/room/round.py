@@ -1,0 +1,248 @@
+"""One round: a game, its rules, its world, and the actors in it."""
+
+import copy
+from collections.abc import Callable
+from typing import Any
+
+from vimp_host.clock import Clock, Timer
+from vimp_host.errors import UserError
+from vimp_host.game.entity import Entity, key_of
+from vimp_host.game.maps import GameMap
+from vimp_host.game.player import Keys
+from vimp_host.game.room import Room
+from vimp_host.game.setup import Setup
+from vimp_host.room.controls import Controls
+from vimp_host.room.panel import Panel
+from vimp_host.room.roster import Roster
+from vimp_host.room.seat import Seat
+from vimp_host.room.world import World
+from vimp_host.wire.messages import AimInput, KeyInput
+from vimp_host.world.terrain import Spawn
+
+
+class Round:
+    def __init__(
+        self, setup: Setup, map: GameMap, clock: Clock, roster: Roster, room: Room, settle: Callable[[], None]
+    ) -> None:
+        plugin, config = setup.plugin, setup.config
+        self._setup = setup
+        self._clock = clock
+        self._roster = roster
+        self._settle = settle
+        self._move = plugin.move and plugin.move.function
+        self._dt = config.timers.time_step / 1000
+        self._think_every = max(1, round(config.scripted.think_interval / config.timers.time_step))
+        self._steps = 0
+        self._driven: dict[Seat, tuple[Entity, Keys]] = {}
+        self._timers: list[Timer] = []
+        self._timers_limit = 64
+
+        self.map = map
+        self.started_at = clock.monotonic()
+        self.paused = False
+        self.countdown: Timer | None = None
+        self.spawned: list[Seat] = []
+        """Those whom a watcher can follow, dead ones too."""
+        self.recast: dict[Seat, None] = {}
+        """Those who started or stopped playing, and have not been told yet."""
+        self.controls = Controls(config)
+        self.panel = Panel(config)
+        self.world = World(setup, map, clock)
+        self.game = plugin.game.__new__(plugin.game)
+        self.rules = copy.deepcopy(plugin.rules)
+        self.game.room = self.rules.room = room
+
+    def start(self) -> None:
+        # The game is made in two steps so that an `__init__` of its own can use `self.room`.
+        self.game.__init__()  # type: ignore[misc]
+        self.game.start()
+        self.rules.start()
+        for seat in self._roster.everybody:
+            seat.camera_reset = True
+            self.recast[seat] = None
+            if not seat.alive:
+                self.controls.release_all(seat)
+
+    def step(self) -> None:
+        if self.paused:
+            return
+        self._steps += 1
+        # Bots take turns, so that no tick pays for all of them.
+        for bot in self._roster.bots[self._steps % self._think_every :: self._think_every]:
+            if bot.alive:
+                self._think(bot)
+        dt = self._dt
+        if move := self._move:
+            for actor, keys in self._driven.values():
+                move(actor, keys, dt)
+        self.world.physics.step()
+        self.game.tick(dt)
+        self.controls.end_tick()
+
+    def pause(self) -> None:
+        """Stops play for good and leaves the world on show."""
+        for seat in self._driven:
+            seat.watching = seat.seat
+            self.controls.release_all(seat)
+        self._stop()
+
+    def close(self) -> None:
+        self._stop()
+        self.world.physics.close()
+        for bot in self._roster.bots:
+            self.controls.release_all(bot)
+        for seat in self._roster.everybody:
+            seat.actor = seat.spawn_index = None
+            seat.panel.clear()
+
+    def _stop(self) -> None:
+        self.paused = True
+        self.controls.end_tick()
+        for timer in self._timers:
+            timer.cancel()
+        for seat in list(self._driven):
+            self._ground(seat)
+
+    def schedule(self, delay: float, call: Callable[[], object], *, repeats: bool = False) -> Timer:
+        def fire() -> None:
+            call()
+            self._settle()
+
+        if len(self._timers) >= self._timers_limit:
+            self._timers = [timer for timer in self._timers if timer.call]
+            self._timers_limit = 2 * len(self._timers) + 64
+        # At least a moment passes, so a timer that sets itself again cannot hold time still.
+        period = max(delay, self._dt * 1000 if repeats else 0.1)
+        timer = Timer(None if self.paused else fire, self._clock.monotonic(), period, repeats)
+        self._timers.append(self._clock.schedule(timer))
+        return timer
+
+    def spawn(self, seat: Seat, at: Spawn | None) -> None:
+        if self.paused:
+            return
+        at = at or self._free_point(seat)
+        old, was_alive, values = seat.actor, seat.alive, dict(seat.panel)
+        self.panel.refill(seat)
+        actor = self.game.spawn(seat, at)
+        if not isinstance(actor, self._setup.actor or Entity):
+            raise UserError(f"spawn must return a {(self._setup.actor or Entity).__name__}, not {actor!r}")
+        if actor is old:
+            seat.panel.update(values)
+            seat.panel.changed.clear()
+        else:
+            self.remove_actor(seat)
+            actor.player, seat.actor = seat, actor
+            if at.level and not actor.level:
+                actor.z = actor.level = at.level
+            self.world.add(actor, seat.id)
+        if seat.actor_key != key_of(type(actor)):
+            seat.actor_key = key_of(type(actor))
+            self._roster.revision += 1
+        seat.alive = True
+        seat.stats["status"] = ""
+        self._driven[seat] = actor, seat.keys
+        if seat not in self.spawned:
+            self.spawned.append(seat)
+        if not was_alive:
+            seat.input_seq, seat.watching, seat.camera_reset = 0, None, True
+            self.recast[seat] = None
+
+    def kill(self, victim: Seat, killer: Seat | None, remains: bool) -> None:
+        if not victim.alive:
+            return
+        actor = victim.actor
+        self._ground(victim)
+        self.controls.release_all(victim)
+        if killer and killer is not victim:
+            victim.camera_reset = True
+            for seat in self._roster.people:
+                if seat is victim or seat.watching == victim.seat:
+                    seat.watching = killer.seat
+        self.game.on_death(victim, killer)
+        if not remains and not victim.alive and victim.actor is actor:
+            self.remove_actor(victim)
+        self.rules.on_death(victim, killer)
+
+    def bench(self, seat: Seat) -> None:
+        self._ground(seat)
+        self.controls.release_all(seat)
+        self.remove_actor(seat)
+        if seat in self.spawned:
+            self.spawned.remove(seat)
+        seat.watching, seat.camera_reset = None, True
+
+    def dismiss(self, seat: Seat) -> None:
+        """They have left the roster."""
+        was_alive = seat.alive
+        self.game.on_leave(seat)
+        self.bench(seat)
+        del self.recast[seat]
+        if not self.paused:
+            seat.alive = was_alive
+            self.rules.on_leave(seat)
+            seat.alive = False
+
+    def take_input(self, seat: Seat, input: KeyInput | AimInput) -> None:
+        if not seat.alive:
+            if isinstance(input, KeyInput) and input.down:
+                self._watch_another(seat, input.name)
+            return
+        seat.input_seq = input.seq
+        if isinstance(input, AimInput):
+            keys = seat.keys
+            keys.aim_x, keys.aim_y = input.x, input.y
+            keys.aiming, keys.double_tap = bool(input.flags & 1), bool(input.flags & 2)
+            self.game.on_aim(seat, input.x, input.y)
+        elif not input.down:
+            self.controls.release(seat, input.name)
+        elif input.name in self.controls.once:
+            self.controls.press(seat, input.name)
+            self.game.on_key(seat, input.name)
+
+    def followed_by(self, watcher: Seat) -> Seat | None:
+        followed = self._roster.by_seat.get(-1 if watcher.watching is None else watcher.watching)
+        if followed not in self.spawned:
+            # Somebody who has no killer to follow stays where they fell.
+            followed = (
+                watcher if watcher in self.spawned and not watcher.actor else next(iter(self.spawned), None)
+            )
+            watcher.watching = followed.seat if followed else None
+        return followed
+
+    def _watch_another(self, seat: Seat, key: str) -> None:
+        names = self._setup.config.spectator_keys
+        if step := (key == names.next_player) - (key == names.prev_player):
+            seat.camera_reset = True
+            if followed := self.followed_by(seat):
+                seat.watching = self.spawned[(self.spawned.index(followed) + step) % len(self.spawned)].seat
+
+    def _think(self, bot: Seat) -> None:
+        wanted = set(self.game.think(bot) or ())
+        if unknown := wanted.difference(self.controls.once):
+            known = ", ".join(self.controls.once)
+            raise UserError(f"think gave the key {min(map(repr, unknown))}; the game's keys are: {known}")
+        for key in self.controls.once:
+            if key not in wanted:
+                self.controls.release(bot, key)
+            elif key not in bot.held and bot.alive:
+                self.controls.press(bot, key)
+                self.game.on_key(bot, key)
+
+    def _free_point(self, seat: Seat) -> Spawn:
+        points = self.map.spawns[seat.team]
+        if seat.spawn_index is None:
+            taken = {other.spawn_index for other in self._roster.members(seat.team)}
+            seat.spawn_index = next(index for index in range(len(taken) + 1) if index not in taken)
+        return points[seat.spawn_index % len(points)]
+
+    def _ground(self, seat: Seat) -> None:
+        seat.alive = False
+        self._driven.pop(seat, None)
+        self.recast[seat] = None
+
+    def remove_actor(self, seat: Seat) -> None:
+        actor: Any = seat.actor
+        if actor:
+            seat.last_place = actor.x, actor.y
+            self.world.remove(actor)
+            seat.actor = None
