@@ -80,6 +80,7 @@ def test_only_a_rooms_times_are_clamped():
         ("maxPlayers=256", "maxPlayers must be at most 255, not 256"),
         ("statMode=top", "statMode must be 'room' or 'leaderboard', not \"top\""),
         ("timers.roomTimeMax=5", "timers.roomTimeMax leaves no range: the minimum is 10000, the maximum 5"),
+        ("scripted.namePrefix=", "scripted.namePrefix must not be empty"),
         ("teams.blue=1", "teams.blue has the id 1, as teams.red does"),
         ("parts.friendlyFire=yes", "parts.friendlyFire must be true or false"),
         ("currentMap=fiord", "currentMap is 'fiord', which is not a map; the nearest is 'fjord'"),
@@ -97,7 +98,7 @@ def test_a_mistake_gets_one_clear_message(assignment, message):
     [
         ({"maxPlayers": "4"}, 'maxPlayers must be a number, not "4"'),
         ({"mapTime": 10**400}, "mapTime must be a number"),
-        ({"roundTime": float("nan")}, "roundTime must be text, a finite number"),
+        ({"roundTime": float("nan")}, "roundTime must be finite, not nan"),
         ({"voteTime": 1}, "voteTime is not a known key"),
         ({"map": "done"}, "map is 'done', which is not a map; the nearest is 'dune'"),
     ],

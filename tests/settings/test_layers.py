@@ -52,6 +52,9 @@ def test_a_file_from_a_later_release_is_refused(tmp_path):
     (path := tmp_path / "a.toml").write_text("version = 2")
     with pytest.raises(ConfigError, match="version is 2, but this release reads version 1"):
         file_layer(path)
+    path.write_text('version = "1"')
+    with pytest.raises(ConfigError, match="version must be a number, not '1'"):
+        file_layer(path)
 
 
 def test_a_map_path_is_relative_to_its_file(tmp_path, monkeypatch):
@@ -79,7 +82,7 @@ def test_python_values_become_json_data():
         ({"names": ["a", 1]}, "names[1] must be text, not 1"),
         (
             {"free": {"a": [{1}]}},
-            "free.a[0] must be text, a finite number, true, false, a list or a table, not {1}",
+            "free.a[0] must be text, a number, true, false, a list or a table, not {1}",
         ),
     ],
 )

@@ -50,7 +50,9 @@ def file_layer(path: str | Path, section: str | None = None) -> Layer:
     """A config file's game keys, or its `section` table."""
     values = read_table(path)
     version = values.pop("version", FILE_VERSION)
-    if version != FILE_VERSION or isinstance(version, bool):
+    if type(version) not in (int, float):
+        raise ConfigError(f"{path}: version must be a number, not {version!r}")
+    if version != FILE_VERSION:
         raise ConfigError(f"{path}: version is {version!r}, but this release reads version {FILE_VERSION}")
     maps = values.get("maps")
     for name, entry in maps.items() if isinstance(maps, dict) else ():
@@ -130,5 +132,5 @@ def _plain(value: object, source: str, path: tuple[Key, ...]) -> Any:
         return os.fspath(value)
     if value is None or isinstance(value, str | int) or (isinstance(value, float) and isfinite(value)):
         return value
-    allowed = "text, a finite number, true, false, a list or a table"
+    allowed = "finite" if isinstance(value, float) else "text, a number, true, false, a list or a table"
     raise ConfigError(f"{source}: {dotted(path)} must be {allowed}, not {value!r}")

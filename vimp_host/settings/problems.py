@@ -47,6 +47,8 @@ def describe(model: type[BaseModel], values: Any, error: ValidationError) -> tup
     path = list(_present(values, path))
     if kind == "value_error":
         return path, str(found["ctx"]["error"])
+    if kind == "string_too_short" and not found["input"]:
+        return path, "must not be empty"
     given = json.dumps(found["input"], ensure_ascii=False, default=repr)
     given = given if len(given) <= 60 else given[:57] + "..."
     if kind in _NEEDS:
