@@ -6,9 +6,11 @@ import re
 from pathlib import Path
 from typing import Any
 
+from vimp_host.world.limits import MAX_TILES
 from vimp_host.world.report import MapError
 from vimp_host.world.tiled.markup import MAX_DEPTH, parse_xml
 
+_GRID = re.compile(r'"(?:map|data)"\s*:\s*\[[-\d\s,.\[\]]*\]', re.ASCII)
 _SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
 
 
@@ -19,6 +21,7 @@ def parse_document(text: str, path: Path) -> dict[str, Any]:
         raise MapError(f"{path} is empty")
     if content.startswith("<"):
         return parse_xml(content, path)
+    _check_grid_sizes(text, path)
     try:
         # Calling back into Python lets other threads run; otherwise a large grid would stall every room.
         document = json.loads(
@@ -38,6 +41,15 @@ def parse_document(text: str, path: Path) -> dict[str, Any]:
     if not isinstance(document, dict):
         raise MapError(f"{path} must hold one JSON object, in braces")
     return document
+
+
+def _check_grid_sizes(text: str, path: Path) -> None:
+    """Counting commas refuses an oversize grid long before parsing it would."""
+    for grid in _GRID.finditer(text):
+        if (tiles := text.count(",", *grid.span()) + 1) > MAX_TILES:
+            raise MapError(
+                f"{path}: a grid of {tiles:,} tiles is too large; the limit is {MAX_TILES:,} (1024 x 1024)"
+            )
 
 
 def _finite(text: str) -> float:

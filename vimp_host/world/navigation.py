@@ -90,12 +90,23 @@ class Navigator:
         if route is None:
             return []
         points = self._follow(route, half, radius)
-        # An end that is only a little too near a wall needs no point of its own to get clear.
-        if flights[0] is None and _is_within(points[0], start, radius):
+        if flights[0] is None and self._can_skip(start, points[0], [*points, goal][1], radius):
             del points[0]
-        if route.complete and flights[1] is None and points and _is_within(points[-1], goal, radius):
-            points.pop()
+        if route.complete and flights[1] is None and points:
+            points = points[:-1] if self._can_skip(goal, points[-1], [start, *points][-2], radius) else points
         return [*points, goal] if route.complete else points
+
+    def _can_skip(self, end: Waypoint, anchor: Waypoint, other: Waypoint, radius: float) -> bool:
+        """Whether a path may go straight between one of its ends and the point past that end's anchor."""
+        x, y, level = end
+        gap = max(abs(anchor[0] - x), abs(anchor[1] - y))
+        if gap < _EPSILON:
+            return True
+        if other[2] != level:
+            return False
+        # A body that already grazes a wall need not first back away from it.
+        grazes = gap <= radius and not self.is_clear(level, x, y, x, y, radius)
+        return grazes or self.is_clear(level, x, y, other[0], other[1], radius)
 
     def _ways_for(self, size: int) -> _Ways:
         if size not in self._ways:
@@ -179,7 +190,3 @@ def _gates(door: Door, slack: float) -> list[tuple[Point, Point]]:
     left, right = (low - slack, high + slack) if dx - dy > 0 else (high + slack, low - slack)
     lines = (line + (dx + dy) * slack, line + (dx + dy) * (1 - slack))
     return [((at, left), (at, right)) if dx else ((left, at), (right, at)) for at in lines]
-
-
-def _is_within(point: Waypoint, other: Waypoint, reach: float) -> bool:
-    return point[2] == other[2] and max(abs(point[0] - other[0]), abs(point[1] - other[1])) <= reach

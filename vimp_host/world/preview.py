@@ -57,7 +57,7 @@ def _legend(terrain: Terrain) -> Iterator[tuple[str, str]]:
     present = {"wall": any(terrain.walls), "floor": terrain.level_count > 1, "ramp": terrain.ramps}
     for name, shown in {**present, "crate": terrain.crates}.items():
         if shown:
-            yield "ramp (arrow points up)" if name == "ramp" else name, _COLORS[name]
+            yield "ramp (arrow: uphill)" if name == "ramp" else name, _COLORS[name]
     for index, (team, spawns) in enumerate(list(terrain.spawns.items())[:_MAX_LEGEND_TEAMS]):
         yield f"{team[:40]} ({len(spawns)})", _TEAM_COLORS[index % len(_TEAM_COLORS)]
 

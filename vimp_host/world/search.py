@@ -10,6 +10,8 @@ from vimp_host.world.navmesh import CHUNK, Door, Mesh, Region
 
 # Regions that one search may visit. Past it the search settles for the nearest one that it saw.
 MAX_VISITS = 2000
+# A goal that is further off than this many cells is approached in stages of `_STAGE` cells.
+_FAR, _STAGE = 128, 48
 # Trades a slightly longer path for a far shorter search.
 _GREED = 1.25
 
@@ -56,6 +58,7 @@ def find_route(
     for count, ((region, x, y), cost) in enumerate(starts):
         push(queue, (cost + _GREED * hypot(goal_x - x, goal_y - y), count, region, (cost, x, y, None, None)))
     count, nearest, least = len(starts), starts[0][0].region, math.inf
+    stage_end = hypot(goal_x - starts[0][0].x, goal_y - starts[0][0].y) - _STAGE
     while queue:
         _, _, region, visit = heapq.heappop(queue)
         if region in visits:
@@ -66,7 +69,7 @@ def find_route(
         cost, x, y, _, _ = visit
         if (remaining := hypot(goal_x - x, goal_y - y)) < least:
             nearest, least = region, remaining
-        if len(visits) >= MAX_VISITS:
+        if len(visits) >= MAX_VISITS or (len(visits) > _STAGE and _FAR < least < stage_end):
             return _trace(visits, Anchor(nearest, *visits[nearest][1:3]), False)
         for door in region.doors or mesh.doors(region):
             beyond, dx, dy, line, low, high = door
