@@ -25,6 +25,8 @@ MAX_SPEED = 100_000
 CONTACT_HERTZ = 30
 CONTACT_DAMPING = 2
 WALL_FRICTION = 0.2
+# Sharp corners catch on the seams between walls. This is their radius, as a share of a box's short side.
+ROUNDING = 0.125
 
 # Both belong to the process, as Box2D's own table of worlds does.
 b2.set_length_units_per_meter(UNITS_PER_METER)
@@ -105,7 +107,8 @@ class World:
         if isinstance(shape, Circle):
             geometry = b2.circle(radius=shape.radius)
         else:
-            geometry = b2.box(shape.width / 2, shape.height / 2)
+            radius = ROUNDING * min(shape.width, shape.height)
+            geometry = b2.box(shape.width / 2 - radius, shape.height / 2 - radius, radius=radius)
         return Solid(self, raw, raw.create_shape(definition, geometry))
 
 
@@ -149,7 +152,7 @@ class Solid:
         """The change in vx, vy and spin from an impulse that acts at an offset from the centre."""
         if not self.exists:
             return 0.0, 0.0, 0.0
-        mass, inertia = self._raw.mass, self._raw.rotational_inertia
+        mass, inertia = self._raw.mass, self._raw.rotational_inertia()
         return ix / mass, iy / mass, (arm_x * iy - arm_y * ix) / inertia if inertia else 0.0
 
 

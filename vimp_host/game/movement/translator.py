@@ -13,7 +13,7 @@ from numbers import Real
 from types import FunctionType
 
 from vimp_host.game.movement.library import BUILTINS, PRELUDE
-from vimp_host.game.movement.source import Source
+from vimp_host.game.movement.source import MovementError, Source
 
 POINTER_KEYS = ("aim_x", "aim_y", "aiming", "double_tap")
 
@@ -221,7 +221,11 @@ class _Function:
         if any(isinstance(each, tuple | dict) for each in given):
             raise self.source.error(node, f"`{name}` must take named numbers, not *args or **kwargs.")
         arguments = ", ".join(self.argument(node, each) for each in given)
-        return f"{self.translation.define(helper, tuple(map(self.role, given)))}({arguments})"
+        try:
+            return f"{self.translation.define(helper, tuple(map(self.role, given)))}({arguments})"
+        except MovementError as inner:
+            outer = self.source.error(node, f"`{name}` cannot run in the browser.")
+            raise type(inner)(f"{outer}\n{inner}") from None
 
     def argument(self, call: ast.Call, given: object) -> str:
         if isinstance(given, ast.Name) and self.role(given):

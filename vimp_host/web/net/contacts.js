@@ -1,4 +1,4 @@
-/** Where a box or a circle touches a wall. */
+/** Where a box or a circle touches a wall. Each is a core, a rectangle or a point, with a skin around it. */
 
 /** @import {Wall} from './terrain.js' */
 /** @typedef {{shape: 'box', width: number, height: number} | {shape: 'circle', radius: number}} Shape */
@@ -10,6 +10,9 @@
  */
 
 /** @typedef {{nx: number, ny: number, points: Touch[]}} Manifold The normal points out of the wall. */
+
+/** The radius of a box's corners, as a share of its short side. */
+const ROUNDING = 0.125;
 
 /** A rectangle at an angle. Its sides are numbered 0 to 3, by quarter turns from its own x axis. */
 class Rectangle {
@@ -36,12 +39,18 @@ class Rectangle {
     normalsY[2] = normalsX[1] = -normalsY[0];
   }
 
+  /** @param {number} side @param {number} x @param {number} y */
+  alignment(side, x, y) {
+    return this.normalsX[side] * x + this.normalsY[side] * y;
+  }
+
   /** How far `other` stays outside a side. @param {number} side @param {Rectangle} other */
   gap(side, other) {
     const nx = this.normalsX[side];
     const ny = this.normalsY[side];
     const extent =
-      other.halves[0] * Math.abs(other.alignment(0, nx, ny)) + other.halves[1] * Math.abs(other.alignment(1, nx, ny));
+      other.halves[0] * Math.abs(other.alignment(0, nx, ny)) +
+      other.halves[1] * Math.abs(other.alignment(1, nx, ny));
     return (other.x - this.x) * nx + (other.y - this.y) * ny - this.halves[side % 2] - extent;
   }
 
@@ -52,34 +61,47 @@ class Rectangle {
     return best;
   }
 
-  /** @param {number} side @param {number} x @param {number} y */
-  alignment(side, x, y) {
-    return this.normalsX[side] * x + this.normalsY[side] * y;
+  /** The distance from the nearest corner of `other`. @param {Rectangle} other */
+  cornerDistance(other) {
+    let nearest = Infinity;
+    for (let corner = 0; corner < 4; corner++) {
+      const along = corner & 1 ? other.halves[0] : -other.halves[0];
+      const across = corner & 2 ? other.halves[1] : -other.halves[1];
+      const x = other.x - this.x + other.normalsX[0] * along + other.normalsX[1] * across;
+      const y = other.y - this.y + other.normalsY[0] * along + other.normalsY[1] * across;
+      const outX = Math.max(0, Math.abs(this.alignment(0, x, y)) - this.halves[0]);
+      const outY = Math.max(0, Math.abs(this.alignment(1, x, y)) - this.halves[1]);
+      nearest = Math.min(nearest, outX * outX + outY * outY);
+    }
+    return Math.sqrt(nearest);
   }
 }
 
-// Both are centred on the body, and are reused because this runs for every predicted step.
-const bodyBox = new Rectangle();
+// Both are placed relative to the body's centre, and are reused because this runs for every predicted step.
+const core = new Rectangle();
 const wallBox = new Rectangle();
 
+/** @param {Shape} shape */
+function skinOf(shape) {
+  return shape.shape === 'circle' ? shape.radius : ROUNDING * Math.min(shape.width, shape.height);
+}
+
 /**
- * The gap between a shape and a wall, or a little less near corners; negative when they overlap.
+ * The gap between a shape and a wall; negative when they overlap.
  * @param {Shape} shape @param {number} x @param {number} y @param {number} angle @param {Wall} wall
  */
 export function gapTo(shape, x, y, angle, wall) {
   const { left, top, right, bottom } = wall;
+  const skin = skinOf(shape);
   wallBox.place((left + right) / 2 - x, (top + bottom) / 2 - y, right - left, bottom - top);
-  if (shape.shape === 'circle') {
-    const outX = Math.max(left - x, x - right);
-    const outY = Math.max(top - y, y - bottom);
-    return (outX > 0 && outY > 0 ? Math.hypot(outX, outY) : Math.max(outX, outY)) - shape.radius;
-  }
-  bodyBox.place(0, 0, shape.width, shape.height);
-  bodyBox.turn(angle);
-  return Math.max(
-    wallBox.gap(wallBox.clearestSide(bodyBox), bodyBox),
-    bodyBox.gap(bodyBox.clearestSide(wallBox), wallBox),
+  if (shape.shape === 'circle') core.place(0, 0, 0, 0);
+  else core.place(0, 0, shape.width - 2 * skin, shape.height - 2 * skin);
+  core.turn(angle);
+  const apart = Math.max(
+    wallBox.gap(wallBox.clearestSide(core), core),
+    core.gap(core.clearestSide(wallBox), wallBox),
   );
+  return (apart > 0 ? Math.min(wallBox.cornerDistance(core), core.cornerDistance(wallBox)) : apart) - skin;
 }
 
 /**
@@ -90,10 +112,13 @@ export function gapTo(shape, x, y, angle, wall) {
 export function touch(shape, x, y, angle, wall, margin) {
   const gap = gapTo(shape, x, y, angle, wall);
   if (gap > margin) return null;
-  if (shape.shape === 'circle') return touchCircle(shape.radius, gap);
-  const wallSide = wallBox.clearestSide(bodyBox);
-  if (wallBox.gap(wallSide, bodyBox) >= gap) return clip(wallBox, wallSide, bodyBox);
-  return clip(bodyBox, bodyBox.clearestSide(wallBox), wallBox);
+  const skin = skinOf(shape);
+  if (shape.shape === 'circle') return touchCircle(skin, gap);
+  const wallSide = wallBox.clearestSide(core);
+  const coreSide = core.clearestSide(wallBox);
+  return wallBox.gap(wallSide, core) >= core.gap(coreSide, wallBox)
+    ? touchSides(wallBox, wallSide, core, skin, gap)
+    : touchSides(core, coreSide, wallBox, skin, gap);
 }
 
 /** @param {number} radius @param {number} gap @returns {Manifold} */
@@ -108,34 +133,58 @@ function touchCircle(radius, gap) {
 }
 
 /**
- * Cuts the side of `other` that faces `side` of `base` down to the stretch that lies in front of it.
- * @param {Rectangle} base @param {number} side @param {Rectangle} other @returns {Manifold | null}
+ * The contact between a side of `base` and the side of `other` that faces it.
+ * @param {Rectangle} base @param {number} side @param {Rectangle} other
+ * @param {number} skin @param {number} leastGap Between the two shapes.
+ * @returns {Manifold | null}
  */
-function clip(base, side, other) {
+function touchSides(base, side, other, skin, leastGap) {
   const nx = base.normalsX[side];
   const ny = base.normalsY[side];
   let facing = 0;
-  for (let each = 1; each < 4; each++) if (other.alignment(each, nx, ny) < other.alignment(facing, nx, ny)) facing = each;
+  for (let each = 1; each < 4; each++) {
+    if (other.alignment(each, nx, ny) < other.alignment(facing, nx, ny)) facing = each;
+  }
 
-  // The facing side's ends, measured along `side` (-ny, nx) and out from it.
-  const [low, high] = [1, -1].map((sign) => {
+  // The facing side's ends, measured along `side` and out from it.
+  const ends = [1, -1].map((sign) => {
     const depth = other.halves[facing % 2];
     const offset = sign * other.halves[(facing + 1) % 2];
     const x = other.x - base.x + other.normalsX[facing] * depth - other.normalsY[facing] * offset;
     const y = other.y - base.y + other.normalsY[facing] * depth + other.normalsX[facing] * offset;
-    return { along: nx * y - ny * x, gap: nx * x + ny * y - base.halves[side % 2] };
+    return { along: nx * y - ny * x, out: nx * x + ny * y - base.halves[side % 2] };
   });
+  const [low, high] = ends;
   const limit = base.halves[(side + 1) % 2];
-  if (high.along < -limit || low.along > limit) return null;
+  const sign = base === wallBox ? 1 : -1;
 
-  const isFlipped = base === bodyBox;
+  /**
+   * The point half way between the two surfaces, `gap` apart along (dx, dy) from a place on `side`.
+   * @param {number} along @param {number} dx @param {number} dy @param {number} gap @param {number} end
+   */
+  const pointAt = (along, dx, dy, gap, end) => {
+    const arm = gap / 2 + (base === core ? skin : 0);
+    const x = base.x + nx * base.halves[side % 2] - ny * along + dx * arm;
+    const y = base.y + ny * base.halves[side % 2] + nx * along + dy * arm;
+    const baseCorner = (side + end) % 4;
+    const otherCorner = (facing + 1 - end) % 4;
+    return { x, y, gap, feature: sign > 0 ? 4 * baseCorner + otherCorner : 4 * otherCorner + baseCorner };
+  };
+
+  for (const [end, { along, out }] of ends.entries()) {
+    const corner = Math.sign(along) * limit;
+    const distance = Math.hypot(along - corner, out);
+    if (Math.abs(along) > limit && out > 0 && distance - skin < leastGap + 1e-9) {
+      // Corner meets corner.
+      const dx = (nx * out - ny * (along - corner)) / distance;
+      const dy = (ny * out + nx * (along - corner)) / distance;
+      return { nx: dx * sign, ny: dy * sign, points: [pointAt(corner, dx, dy, leastGap, end)] };
+    }
+  }
+  if (high.along < -limit || low.along > limit) return null;
   const points = [Math.max(low.along, -limit), Math.min(high.along, limit)].map((along, end) => {
-    const gap = low.gap + ((high.gap - low.gap) * (along - low.along)) / (high.along - low.along);
-    const out = base.halves[side % 2] + gap / 2;
-    // The wall's and the body's corner at this end; they do not depend on which of the two is the base.
-    const corners = [(side + end) % 4, (facing + 1 - end) % 4];
-    const feature = corners[+isFlipped] * 4 + corners[+!isFlipped];
-    return { x: base.x + nx * out - ny * along, y: base.y + ny * out + nx * along, gap, feature };
+    const out = low.out + ((high.out - low.out) * (along - low.along)) / (high.along - low.along);
+    return pointAt(along, nx, ny, out - skin, end);
   });
-  return isFlipped ? { nx: -nx, ny: -ny, points: points.reverse() } : { nx, ny, points };
+  return { nx: nx * sign, ny: ny * sign, points: sign < 0 ? points : points.reverse() };
 }

@@ -12,7 +12,9 @@ import { wrapAngle } from './fields.js';
  * @property {number[]} delta
  */
 
-/** @typedef {{samples: number, violations: number, dropped: number, maxDelta: number[], records: Violation[]}} Report */
+/**
+ * @typedef {{samples: number, violations: number, dropped: number, maxDelta: number[], records: Violation[]}} Report
+ */
 
 export class Divergence {
   #names;
@@ -34,7 +36,9 @@ export class Divergence {
     this.#report = this.#emptyReport();
   }
 
-  /** @param {number} seq @param {number} serverTime @param {number[]} predicted @param {number[]} authoritative */
+  /**
+   * @param {number} seq @param {number} serverTime @param {number[]} predicted @param {number[]} authoritative
+   */
   compare(seq, serverTime, predicted, authoritative) {
     const report = this.#report;
     const delta = predicted.map((value, index) => {

@@ -81,13 +81,16 @@ export class Footing {
     this.level = Math.round(this.z);
   }
 
-  /** @param {Terrain} terrain @param {Ramp | null} ramp @param {number} x @param {number} y @param {number} drop */
+  /**
+   * @param {Terrain} terrain @param {Ramp | null} ramp @param {number} x @param {number} y @param {number} drop
+   */
   #fall(terrain, ramp, x, y, drop) {
     const before = this.z;
     this.z -= drop;
     const floor = terrain.landingLevel(x, y, Math.ceil(before));
     const surface = ramp ? ramp.height(x, y) : -1;
-    if (ramp && floor <= surface && this.z <= surface && surface <= before + STEP_HEIGHT) this.#climb(ramp, x, y);
+    if (ramp && floor <= surface && this.z <= surface && surface <= before + STEP_HEIGHT)
+      this.#climb(ramp, x, y);
     else if (this.z <= floor + EPSILON) this.stand(floor);
   }
 }

@@ -1,4 +1,6 @@
-/** The player's inputs that the host has not confirmed yet, and the keys that they give each predicted step. */
+/**
+ * The player's inputs that the host has not confirmed yet, and the keys that they give each predicted step.
+ */
 
 import { isAfter } from './fields.js';
 
@@ -47,7 +49,10 @@ export class Inputs {
     this.#cursor = 0;
   }
 
-  /** The keys for the next step of a replay, which takes in what was sent up to `time`. @param {number} time */
+  /**
+   * The keys for the next step of a replay, which takes in what was sent up to `time`.
+   * @param {number} time
+   */
   keysAt(time) {
     const pending = this.#pending;
     const first = this.#cursor;

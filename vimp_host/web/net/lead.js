@@ -31,11 +31,13 @@ export class Lead {
   observeFrame(serverTime, now) {
     const change = serverTime - now - (this.#offset ?? Infinity);
     // A frame is never early, so one that seems far ahead shows that those before it were held up.
-    if (this.#offset === null || change > MAX_LATENESS || change < -CLOCK_JUMP) this.#offset = serverTime - now;
+    if (this.#offset === null || change > MAX_LATENESS || change < -CLOCK_JUMP)
+      this.#offset = serverTime - now;
     else this.#offset += Math.max(change, -MAX_LATENESS) * CLOCK_GAIN;
     if (this.#rtt === null) return;
     // A ping says less than inputs do, so it counts only if there have been none since the last one.
-    if (!this.#isRefined && (!this.#trip || Math.abs(this.#rtt - this.#trip) > RTT_TOLERANCE)) this.#trip = this.#rtt;
+    if (!this.#isRefined && (!this.#trip || Math.abs(this.#rtt - this.#trip) > RTT_TOLERANCE))
+      this.#trip = this.#rtt;
     this.#rtt = null;
     this.#isRefined = false;
   }

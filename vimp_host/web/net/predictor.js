@@ -74,7 +74,9 @@ export class Predictor {
   #offsets;
   #fadedAt = 0;
 
-  /** @param {Record<string, any>} config The client config. @param {Move | null} move From the game's move.js. */
+  /**
+   * @param {Record<string, any>} config The client config. @param {Move | null} move From the game's move.js.
+   */
   constructor(config, move) {
     const { key = '', state = [], body = null, fallTime = 0.35 } = config.movement ?? {};
     this.#move = config.movement ? move : null;
@@ -83,14 +85,22 @@ export class Predictor {
     this.#drop = this.#stepMs / 1000 / fallTime;
     this.#stateNames = state;
     this.#rowFields = config.snapshot?.[key]?.fields ?? [];
-    const interps = new Map([['x', 'lerp'], ['y', 'lerp'], ['z', 'lerp'], ['angle', 'lerpAngle']]);
-    for (const { name, interp } of this.#rowFields) if (interp && state.includes(name)) interps.set(name, interp);
+    const interps = new Map([
+      ['x', 'lerp'],
+      ['y', 'lerp'],
+      ['z', 'lerp'],
+      ['angle', 'lerpAngle'],
+    ]);
+    for (const { name, interp } of this.#rowFields)
+      if (interp && state.includes(name)) interps.set(name, interp);
     this.#smoothFields = [...interps].map(([name, interp]) => ({ name, interp }));
     this.#offsets = this.#smoothFields.map(() => 0);
     this.#solver = body && new Solver(body, this.#stepMs / 1000);
     this.#inputs = new Inputs(config.prediction?.playerKeys ?? {});
     if (config.divergence) {
-      const angles = this.#stateNames.flatMap((name, index) => (interps.get(name) === 'lerpAngle' ? [index] : []));
+      const angles = this.#stateNames.flatMap((name, index) =>
+        interps.get(name) === 'lerpAngle' ? [index] : [],
+      );
       this.divergence = new Divergence(config.divergence, state, angles);
     }
   }
@@ -136,7 +146,8 @@ export class Predictor {
     // What frames do not carry, such as the pressure on a wall, comes from the prediction for that tick.
     if (last) base.copy(this.#replay(last, serverTime + this.#stepMs / 2));
     const expected = this.#stateNames.map((name) => Number(base.me[name]));
-    if (last) this.divergence?.compare(frame.seq, serverTime, expected, player.state.slice(0, expected.length));
+    if (last)
+      this.divergence?.compare(frame.seq, serverTime, expected, player.state.slice(0, expected.length));
 
     if (row) nameValues(this.#rowFields, row, base.me);
     this.#stateNames.forEach((name, index) => (base.me[name] = player.state[index]));
@@ -151,7 +162,10 @@ export class Predictor {
     if (before) this.#absorb(before, this.#predict(base, now), now);
   }
 
-  /** The actor to draw, or null if there is none. The row is reused. @param {number} now @returns {Row | null} */
+  /**
+   * The actor to draw, or null if there is none. The row is reused.
+   * @param {number} now @returns {Row | null}
+   */
   sample(now) {
     if (!this.#base) return null;
     const shown = this.#predict(this.#base, now);
@@ -202,7 +216,10 @@ export class Predictor {
     me.level = footing.level;
   }
 
-  /** A game need not send `z` or `level`; what it leaves out is inferred. @param {State} state @param {boolean} isNew */
+  /**
+   * A game need not send `z` or `level`; what it leaves out is inferred.
+   * @param {State} state @param {boolean} isNew
+   */
   #findFooting({ me, footing }, isNew) {
     const terrain = this.#terrain;
     if (!terrain || terrain.levelCount === 1) return;
@@ -216,7 +233,10 @@ export class Predictor {
     me.level = footing.level;
   }
 
-  /** Keeps the picture still while the prediction under it moves. @param {Row} before @param {Row} after @param {number} now */
+  /**
+   * Keeps the picture still while the prediction under it moves.
+   * @param {Row} before @param {Row} after @param {number} now
+   */
   #absorb(before, after, now) {
     this.#fade(now);
     this.error = Math.hypot(before.x - after.x, before.y - after.y);

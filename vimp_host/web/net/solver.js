@@ -11,7 +11,9 @@ import { wrapAngle } from './fields.js';
 /** @import {Footing} from './footing.js' */
 /** @import {Terrain, Wall} from './terrain.js' */
 
-/** @typedef {{shape: Shape, turns: boolean, damping: number, spinDamping: number, bounce: number, friction: number}} Body */
+/**
+ * @typedef {{shape: Shape, turns: boolean, damping: number, spinDamping: number, bounce: number, friction: number}} Body
+ */
 
 /**
  * `push` and `drag` are the impulses so far along and across the normal, for a body of mass 1.
@@ -79,7 +81,8 @@ export class Solver {
     me.spin = Math.max(-MAX_TURN / dt, Math.min(me.spin / (1 + dt * body.spinDamping), MAX_TURN / dt));
 
     for (const { nx, ny, points } of contacts) {
-      for (const point of points) this.#hit(me, point, nx * point.push + ny * point.drag, ny * point.push - nx * point.drag);
+      for (const point of points)
+        this.#hit(me, point, nx * point.push + ny * point.drag, ny * point.push - nx * point.drag);
     }
     for (const contact of contacts) this.#solve(me, contact, true, 0, 0, 0);
     const dx = me.vx * dt;
@@ -100,7 +103,8 @@ export class Solver {
   #findContacts(me, footing, before) {
     let contacts = NO_CONTACTS;
     for (const wall of this.#walls) {
-      const manifold = footing.isBlockedBy(wall) && touch(this.#body.shape, me.x, me.y, me.angle, wall, TOUCH_MARGIN);
+      const manifold =
+        footing.isBlockedBy(wall) && touch(this.#body.shape, me.x, me.y, me.angle, wall, TOUCH_MARGIN);
       if (!manifold) continue;
       const { nx, ny } = manifold;
       const earlier = before.find((contact) => contact.wall === wall)?.points;
@@ -108,7 +112,16 @@ export class Solver {
         const same = earlier?.find(({ feature }) => feature === point.feature);
         const { x, y, gap, feature } = point;
         const approach = speedAt(me, point, nx, ny);
-        return { x, y, gap, feature, push: same?.push ?? 0, drag: same?.drag ?? 0, approach, hasPushed: false };
+        return {
+          x,
+          y,
+          gap,
+          feature,
+          push: same?.push ?? 0,
+          drag: same?.drag ?? 0,
+          approach,
+          hasPushed: false,
+        };
       });
       contacts = [...contacts, { wall, nx, ny, points }];
     }
@@ -124,7 +137,8 @@ export class Solver {
     const cos = Math.cos(turn) - 1;
     const sin = Math.sin(turn);
     for (const point of points) {
-      const gap = point.gap + (dx + cos * point.x - sin * point.y) * nx + (dy + sin * point.x + cos * point.y) * ny;
+      const gap =
+        point.gap + (dx + cos * point.x - sin * point.y) * nx + (dy + sin * point.x + cos * point.y) * ny;
       const softness = isSoft && gap <= 0 ? this.#softness : 0;
       const allowed = gap > 0 ? gap / this.#dt : isSoft ? gap * this.#pushRate : 0;
       const needed = -this.#massAt(point, nx, ny) * (speedAt(me, point, nx, ny) + allowed);
@@ -148,7 +162,10 @@ export class Solver {
     }
   }
 
-  /** A wall never pulls. @param {Row} me @param {Point} point @param {number} nx @param {number} ny @param {number} impulse */
+  /**
+   * A wall never pulls.
+   * @param {Row} me @param {Point} point @param {number} nx @param {number} ny @param {number} impulse
+   */
   #push(me, point, nx, ny, impulse) {
     const change = Math.max(impulse, -point.push);
     point.push += change;
@@ -163,7 +180,10 @@ export class Solver {
     me.spin += this.#inverseInertia * (point.x * iy - point.y * ix);
   }
 
-  /** The mass that an impulse along (x, y) meets at a point. @param {Touch} point @param {number} x @param {number} y */
+  /**
+   * The mass that an impulse along (x, y) meets at a point.
+   * @param {Touch} point @param {number} x @param {number} y
+   */
   #massAt(point, x, y) {
     return 1 / (1 + this.#inverseInertia * (point.x * y - point.y * x) ** 2);
   }
@@ -181,7 +201,10 @@ export class Solver {
     let share = 1;
     for (const wall of this.#walls) {
       if (!footing.isBlockedBy(wall)) continue;
-      share = Math.min(share, this.#impact(shape, me, wall, dx, dy, turn) || this.#impact(core, me, wall, dx, dy, 0) || 1);
+      share = Math.min(
+        share,
+        this.#impact(shape, me, wall, dx, dy, turn) || this.#impact(core, me, wall, dx, dy, 0) || 1,
+      );
     }
     return share;
   }
@@ -191,11 +214,10 @@ export class Solver {
    * @param {Shape} shape @param {Row} me @param {Wall} wall @param {number} dx @param {number} dy @param {number} turn
    */
   #impact(shape, me, wall, dx, dy, turn) {
-    const target = shape.shape === 'circle' ? -SLOP : SLOP;
     const travel = Math.hypot(dx, dy) + Math.abs(turn) * this.#reach;
     let share = 0;
     for (let tries = 0; tries < SWEEP_TRIES && share < 1; tries++) {
-      const room = gapTo(shape, me.x + dx * share, me.y + dy * share, me.angle + turn * share, wall) - target;
+      const room = gapTo(shape, me.x + dx * share, me.y + dy * share, me.angle + turn * share, wall) + SLOP;
       if (room < SLOP / 4) return share;
       share += room / travel;
     }
@@ -203,7 +225,10 @@ export class Solver {
   }
 }
 
-/** The speed of a point of the body along (x, y). @param {Row} me @param {Touch} point @param {number} x @param {number} y */
+/**
+ * The speed of a point of the body along (x, y).
+ * @param {Row} me @param {Touch} point @param {number} x @param {number} y
+ */
 function speedAt(me, point, x, y) {
   return (me.vx - me.spin * point.y) * x + (me.vy + me.spin * point.x) * y;
 }

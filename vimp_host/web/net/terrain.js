@@ -78,7 +78,9 @@ export class Terrain {
     const levels = [{ map: map.map, walls: map.physicsStatic }, ...upper];
     this.levelCount = levels.length;
     this.#floors = upper.map((level) => this.#mask(level.map, level.floor));
-    this.#wallNumbers = levels.map((level, index) => this.#mergeWalls(this.#mask(level.map, level.walls), index));
+    this.#wallNumbers = levels.map((level, index) =>
+      this.#mergeWalls(this.#mask(level.map, level.walls), index),
+    );
     this.#rampNumbers = new Int32Array(map.ramps?.length ? this.rows * this.columns : 0);
     this.#findRamps(map.ramps ?? [], levels);
   }
@@ -88,7 +90,10 @@ export class Terrain {
     return level === 0 || this.#floors[level - 1]?.[this.#cell(x, y)] === 1;
   }
 
-  /** The highest level below `level` with a floor there. @param {number} x @param {number} y @param {number} level */
+  /**
+   * The highest level below `level` with a floor there.
+   * @param {number} x @param {number} y @param {number} level
+   */
   landingLevel(x, y, level) {
     let below = Math.max(0, Math.min(level, this.levelCount) - 1);
     while (!this.hasFloor(x, y, below)) below--;
@@ -128,7 +133,9 @@ export class Terrain {
   #cell(x, y) {
     const column = Math.floor(x / this.step);
     const row = Math.floor(y / this.step);
-    return column >= 0 && column < this.columns && row >= 0 && row < this.rows ? row * this.columns + column : -1;
+    return column >= 0 && column < this.columns && row >= 0 && row < this.rows
+      ? row * this.columns + column
+      : -1;
   }
 
   /** @param {number[][]} grid @param {number[] | undefined} tiles */
@@ -143,7 +150,10 @@ export class Terrain {
     return mask;
   }
 
-  /** In reading order, each wall grows right and then down. @param {Uint8Array} unclaimed @param {number} level */
+  /**
+   * In reading order, each wall grows right and then down.
+   * @param {Uint8Array} unclaimed @param {number} level
+   */
   #mergeWalls(unclaimed, level) {
     const { step, columns } = this;
     const numbers = new Int32Array(unclaimed.length);
@@ -152,12 +162,23 @@ export class Terrain {
       let width = 1;
       while (column + width < columns && unclaimed[first + width]) width++;
       let start = first;
-      for (; start < unclaimed.length && !unclaimed.subarray(start, start + width).includes(0); start += columns) {
+      for (
+        ;
+        start < unclaimed.length && !unclaimed.subarray(start, start + width).includes(0);
+        start += columns
+      ) {
         unclaimed.fill(0, start, start + width);
         numbers.fill(this.walls.length + 1, start, start + width);
       }
       const [top, bottom] = [first, start].map((cell) => Math.floor(cell / columns) * step);
-      this.walls.push({ left: column * step, top, right: (column + width) * step, bottom, level, isGuard: false });
+      this.walls.push({
+        left: column * step,
+        top,
+        right: (column + width) * step,
+        bottom,
+        level,
+        isGuard: false,
+      });
     }
     return numbers;
   }
@@ -191,7 +212,10 @@ export class Terrain {
     }
   }
 
-  /** The unbroken lines of set cells in a row or column. @param {Uint8Array} mask @param {boolean} isRow @param {number} lane */
+  /**
+   * The unbroken lines of set cells in a row or column.
+   * @param {Uint8Array} mask @param {boolean} isRow @param {number} lane
+   */
   *#runs(mask, isRow, lane) {
     if (lane >= (isRow ? this.rows : this.columns)) return;
     const length = isRow ? this.columns : this.rows;

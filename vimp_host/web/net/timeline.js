@@ -90,7 +90,8 @@ export class Timeline {
     const waiting = this.#waiting;
     waiting.splice(waiting.findLastIndex((other) => isAfter(frame.seq, other.seq)) + 1, 0, frame);
     const oldest = waiting[waiting.length - 1].serverTime - this.#maxFrameAge;
-    while (waiting.length > MAX_FRAMES || (waiting.length > 2 && waiting[0].serverTime < oldest)) this.#skip();
+    while (waiting.length > MAX_FRAMES || (waiting.length > 2 && waiting[0].serverTime < oldest))
+      this.#skip();
   }
 
   /** Shows the world as a joining client is told it. @param {Snapshot} snapshot */
@@ -126,7 +127,8 @@ export class Timeline {
   /** @param {number} now Milliseconds on the page's clock. @returns {Sample} */
   sample(now) {
     this.#reportSkipped();
-    if (this.#offset !== null) this.#renderTime = Math.max(this.#renderTime, now + this.#offset - this.#delay);
+    if (this.#offset !== null)
+      this.#renderTime = Math.max(this.#renderTime, now + this.#offset - this.#delay);
     const waiting = this.#waiting;
     while (waiting.length && (!this.#current || waiting[0].serverTime <= this.#renderTime)) this.#playNext();
 
@@ -184,8 +186,10 @@ export class Timeline {
   #reportSkipped() {
     this.#beforeSkip?.forEach((before, index) => {
       const { key, rows } = this.#tables[index];
-      for (const [id, row] of before) if (rows.get(id) !== row) this.#events.push({ key, type: 'remove', id, row });
-      for (const [id, row] of rows) if (before.get(id) !== row) this.#events.push({ key, type: 'add', id, row });
+      for (const [id, row] of before)
+        if (rows.get(id) !== row) this.#events.push({ key, type: 'remove', id, row });
+      for (const [id, row] of rows)
+        if (before.get(id) !== row) this.#events.push({ key, type: 'add', id, row });
     });
     this.#beforeSkip = null;
   }
@@ -214,7 +218,8 @@ export class Timeline {
         if (!rows[name]) this.#remove(table, name);
         else if (!(isLate && isHot)) this.#update(table, name, rows[name]);
       }
-      if (isHot && isComplete) for (const name of table.sources.keys()) if (!rows?.[name]) this.#remove(table, name);
+      if (isHot && isComplete)
+        for (const name of table.sources.keys()) if (!rows?.[name]) this.#remove(table, name);
     }
   }
 
