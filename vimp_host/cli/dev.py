@@ -23,7 +23,7 @@ def dev(
 ) -> None:
     """Run a game while you write it: each save reloads it, and mistakes show in the page."""
     from vimp_host.server.dev import DevHost
-    from vimp_host.server.games import editable_source
+    from vimp_host.server.games import Recipe, editable_source
     from vimp_host.server.process import run
 
     flags = {
@@ -37,12 +37,9 @@ def dev(
     settings = serve.read_settings(config, assignments or (), flags)
     source, folder = editable_source(game)
     files = [path.resolve() for path in (config, map_name and Path(map_name)) if path and path.is_file()]
-    run(
-        settings,
-        lambda: DevHost(
-            settings,
-            lambda: serve.read_recipe(source, config, assignments or (), map_name, bots, True),
-            folder,
-            files,
-        ),
-    )
+
+    def read_recipe() -> Recipe:
+        layers = serve.game_layers(config, assignments or ())
+        return Recipe(source, layers, map_name, bots, dev=True, lobby=settings.lobby)
+
+    run(settings, lambda: DevHost(settings, read_recipe, folder, files))

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 if TYPE_CHECKING:
-    from vimp_host.server.games import Recipe
     from vimp_host.server.settings import ServerSettings
+    from vimp_host.settings.layers import Layer
 
 
 def _option(meaning: str, metavar: str, panel: str | None = None, *names: str) -> Any:
@@ -72,7 +72,7 @@ def serve(
     ] = None,
 ) -> None:
     """Run games for browsers and bots."""
-    from vimp_host.server.games import load_games
+    from vimp_host.server.games import Recipe, load_games
     from vimp_host.server.host import Host
     from vimp_host.server.process import run
 
@@ -95,7 +95,8 @@ def serve(
         "lobby": _given({"jwksUrl": jwks_url, "jwtIssuer": jwt_issuer, "jwtAudience": jwt_audience}) or None,
     }
     settings = read_settings(config, assignments or (), flags)
-    recipes = [read_recipe(game, config, assignments or (), map_name, bots) for game in games or ["tanks"]]
+    layers = game_layers(config, assignments or ())
+    recipes = [Recipe(game, layers, map_name, bots, lobby=settings.lobby) for game in games or ["tanks"]]
     run(settings, lambda: Host(settings, load_games(recipes)))
 
 
@@ -109,20 +110,10 @@ def read_settings(config: Path | None, assignments: Sequence[str], flags: dict[s
     return server_settings([*layers, Layer("the command line", _given(flags))])
 
 
-def read_recipe(
-    game: str,
-    config: Path | None,
-    assignments: Sequence[str],
-    map_name: str | None,
-    bots: int | None,
-    dev: bool = False,
-) -> "Recipe":
-    from vimp_host.server.games import Recipe
+def game_layers(config: Path | None, assignments: Sequence[str]) -> list["Layer"]:
     from vimp_host.settings.layers import file_layer, set_layer
 
-    return Recipe(
-        game, [*([file_layer(config)] if config else []), set_layer(assignments)], map_name, bots, dev
-    )
+    return [*([file_layer(config)] if config else []), set_layer(assignments)]
 
 
 def _given(flags: dict[str, Any]) -> dict[str, Any]:

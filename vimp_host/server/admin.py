@@ -228,7 +228,7 @@ def _people(room: HostedRoom) -> list[dict[str, Any]]:
             "score": seat.score,
             "account": seat.account,
             "address": client.address if (client := room.clients.get(seat.conn or 0)) else None,
-            "rtt": round(seat.rtt),
+            "rtt": seat.rtt and round(seat.rtt),
             "muted": seat.muted,
         }
         for seat in room.machine.seats

@@ -165,15 +165,13 @@ class Client:
 
     async def _identify(self, token: object, form: dict[str, Any]) -> None:
         try:
-            identity = await self._host.lobby.admit(self.room.game, token)
+            identity = await self._host.lobby.admit(self.room.game.id, token)
         except TokenRefused as refusal:
             self.send(Message(ServerPort.AUTH_RESULT, [{"name": "token", "error": str(refusal)}]))
             self.flush()
             return
         if not self._banned(identity.account):
-            self.room.post(
-                Identify(self.conn, identity.account, identity.nick, identity.rank, identity.state)
-            )
+            self.room.post(Identify(self.conn, *identity))
             self.room.post(Receive(self.conn, int(ClientPort.AUTH_RESPONSE), form))
 
     async def _resume(self, request: dict[str, Any]) -> None:
@@ -184,7 +182,7 @@ class Client:
             return self._refuse_resume("unknown")
         if ticket.account is not None:
             try:
-                identity = await self._host.lobby.admit(self.room.game, request.get("token"))
+                identity = await self._host.lobby.identify(request.get("token"), resuming=True)
             except TokenRefused:
                 return self._refuse_resume("auth")
             if identity.account != ticket.account:

@@ -70,7 +70,7 @@ class Edge:
             return None
         body = b""
         while (message := await receive())["type"] == "http.request":
-            body += message.get("body", b"")
+            body += bytes(message.get("body", b""))
             if len(body) > self._body_limit:
                 break
             if not message.get("more_body"):

@@ -2,13 +2,14 @@
 
 import logging
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from vimp_host.errors import UserError
 from vimp_host.game.loading import game_file, load_plugin
 from vimp_host.game.plugin import folder_of
 from vimp_host.game.setup import Setup, prepare
+from vimp_host.server.lobby.settings import LobbySettings
 from vimp_host.settings.layers import Layer
 
 log = logging.getLogger(__name__)
@@ -23,9 +24,11 @@ class Recipe:
     map: str | None = None
     bots: int | None = None
     dev: bool = False
+    lobby: LobbySettings = field(default_factory=LobbySettings)
 
     def load(self) -> "ServedGame":
         setup = prepare(load_plugin(self.source), self.layers, map=self.map, bots=self.bots, dev=self.dev)
+        setup = self.lobby.tuned(setup)
         for warning in setup.warnings:
             log.warning("%s", warning, extra={"game": setup.plugin.id})
         return ServedGame(setup.plugin.id, setup, self)

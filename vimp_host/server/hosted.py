@@ -60,7 +60,7 @@ class HostedRoom:
         self.plan = plan
         self.id, self.uid, self.private, self.language = plan.id, plan.uid, plan.private, plan.language
         self.default = plan.id == game.id
-        self.label = f"{plan.id[:4]}…" if plan.private else plan.id
+        self.label = f"private-{plan.id[:4]}" if plan.private else plan.id
         """For logs, which must not hold the way into a private room."""
         self.opened_at = time.time()
         self.clients: dict[int, Client] = {}
@@ -75,7 +75,9 @@ class HostedRoom:
         self._host = host
         self._now = host.now
         self._clock = RealClock(source=host.now)
-        self.journal = Journal(setup, plan.spec, self._clock, host.recorder, self.label, game.recipe.source)
+        self.journal = Journal(
+            setup, plan.spec, self._clock, host.recorder, name=self.label, source=game.recipe.source
+        )
         self._inbox: list[tuple[float, RoomEvent]] = []
         self._last_conn = 0
         self._ticking = False

@@ -72,7 +72,11 @@ class _LateTransport:
         return getattr(self._transport, name)
 
     def write(self, data: bytes) -> None:
-        self._line.add(lambda: self._transport.is_closing() or self._transport.write(data), len(data))
+        def arrive() -> None:
+            if not self._transport.is_closing():
+                self._transport.write(data)
+
+        self._line.add(arrive, len(data))
 
     def can_write_eof(self) -> bool:
         return False

@@ -12,7 +12,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 _STANDARD = {*vars(logging.makeLogRecord({})), "message", "asctime", "color_message"}
-_BARE = re.compile(r"[\w.:/…-]+").fullmatch
+_BARE = re.compile(r"[\w.:/-]+").fullmatch
 _MAX_WAITING = 10_000
 
 

@@ -42,6 +42,7 @@ async def _serve(make_host: Callable[[], Host]) -> None:
                 wait.cancel()
     finally:
         await server.stop()
+        gc.unfreeze()  # Otherwise Box2D's binding reports what was frozen as leaked.
 
 
 def _catch_signals() -> tuple[asyncio.Event, asyncio.Event]:

@@ -1,0 +1,102 @@
+"""Real servers for tests, each on a free port of loopback with a database of its own."""
+
+import contextlib
+import os
+import re
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from vimp_host.server.games import Recipe, load_games
+from vimp_host.server.host import Host
+from vimp_host.server.listener import Server
+from vimp_host.server.settings import server_settings
+from vimp_host.settings.layers import Layer
+
+PATIENCE = 60
+
+
+def make_host(folder, games, config=None, bots=None, server=None, **host_options):
+    own = {"port": 0, "database": str(Path(folder, "vimp.db")), "crashes": str(Path(folder, "crashes"))}
+    settings = server_settings([Layer("the test", own), Layer("the test", server or {})])
+    layers = [Layer("the test", config or {})]
+    recipes = [Recipe(str(game), layers, bots=bots, lobby=settings.lobby) for game in games]
+    return Host(settings, load_games(recipes), **host_options)
+
+
+@contextlib.asynccontextmanager
+async def running(*games, config=None, bots=None, **server):
+    """A server on the test's own loop, with `.url`, `.socket_url`, `.port` and `.host`.
+
+    `config` holds game settings; other keywords are those of the `[server]` table.
+    """
+    with tempfile.TemporaryDirectory() as folder:
+        started = Server(make_host(folder, games or ["tanks"], config, bots, server))
+        try:
+            await started.start()
+            started.socket_url = socket_url(started.url)
+            yield started
+        finally:
+            await started.stop()
+
+
+@contextlib.contextmanager
+def serving(*arguments, command="serve", env=None, cwd=None):
+    """`vimp-host serve ARGUMENTS` as a process. A `--port` or `--database` among them wins."""
+    with tempfile.TemporaryDirectory() as folder:
+        own = {"VIMP_PORT": "0", "VIMP_DATABASE": f"{folder}/vimp.db", "VIMP_CRASHES": f"{folder}/crashes"}
+        served = Served([command, *map(str, arguments)], own | (env or {}), cwd, Path(folder, "output"))
+        try:
+            served.url = served.wait_for(r"(https?://\S+)/play\n")[1]
+            served.socket_url = socket_url(served.url)
+            served.port = int(re.search(r":(\d+)(/|$)", served.url)[1])
+            yield served
+        finally:
+            served.stop()
+
+
+class Served:
+    def __init__(self, arguments, env, cwd, log):
+        self._log = log
+        self._last_output = ""
+        with log.open("wb") as output:
+            self.process = subprocess.Popen(
+                [sys.executable, "-c", "from vimp_host.cli import main; main()", *arguments],
+                stdin=subprocess.DEVNULL,
+                stdout=output,
+                stderr=subprocess.STDOUT,
+                env=os.environ | env,
+                cwd=cwd,
+            )
+
+    @property
+    def output(self):
+        """All that it has printed and logged."""
+        if self._log.exists():
+            self._last_output = self._log.read_text(errors="replace")
+        return self._last_output
+
+    def wait_for(self, pattern):
+        deadline = time.monotonic() + PATIENCE
+        while True:
+            ended = self.process.poll() is not None
+            if found := re.search(pattern, self.output):
+                return found
+            assert not ended and time.monotonic() < deadline, f"no {pattern!r} in:\n{self.output}"
+            time.sleep(0.02)
+
+    def stop(self, how=signal.SIGINT):
+        """Returns its exit code."""
+        self.process.send_signal(how)
+        try:
+            return self.process.wait(PATIENCE)
+        finally:
+            self.process.kill()
+            self._last_output = self.output
+
+
+def socket_url(url):
+    return f"ws{url.removeprefix('http')}/game"
