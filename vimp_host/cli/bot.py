@@ -1,0 +1,28 @@
+"""`vimp-host bot`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+def bot(
+    url: Annotated[str, typer.Argument(help="The link that `serve` printed, or a room's link.")],
+    count: Annotated[int, typer.Option(min=1, max=255, help="How many bots join.")] = 1,
+    script: Annotated[Path | None, typer.Option(help="A Python file with `act(observation)`.")] = None,
+    name: Annotated[str, typer.Option(help="Their name; several are numbered.")] = "PyBot",
+    team: Annotated[str | None, typer.Option(help="Their team; by default the smallest.")] = None,
+    token: Annotated[str | None, typer.Option(envvar="VIMP_BOT_TOKEN", help="An identity token.")] = None,
+    seconds: Annotated[float | None, typer.Option(min=0, help="Leave after this long.")] = None,
+) -> None:
+    """Connect bots that play in a running server's room."""
+    import asyncio
+    import contextlib
+
+    from vimp_host.client.hunter import Hunter
+    from vimp_host.client.runner import load_script, run_bots
+
+    names = [name] if count == 1 else [f"{name}{number}" for number in range(1, count + 1)]
+    bots = {name: load_script(script) if script else Hunter(seed) for seed, name in enumerate(names)}
+    with contextlib.suppress(KeyboardInterrupt):
+        asyncio.run(run_bots(url, bots, typer.echo, team=team, token=token, seconds=seconds))

@@ -1,0 +1,118 @@
+"""`vimp-host sim`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from typer import Argument, Option
+
+from vimp_host.cli.serve import Assignments, Bots, ConfigFile, Map
+from vimp_host.errors import UserError
+
+if TYPE_CHECKING:
+    from vimp_host.sim.simulation import Report, Simulation
+
+_CHAOS_PLAYERS = 4
+
+
+def sim(
+    game: Annotated[str, Argument(help="A game's name, file or folder.")],
+    scenario: Annotated[Path | None, Option(metavar="FILE", help="Play this timeline.")] = None,
+    bots: Bots = None,
+    players: Annotated[
+        int | None,
+        Option(
+            min=0, max=255, metavar="N", help="Simulated clients: 1, or 0 with --bots, or 4 with --chaos."
+        ),
+    ] = None,
+    minutes: Annotated[float | None, Option(metavar="M", help="1, or the scenario's length.")] = None,
+    seed: Annotated[
+        int | None, Option(min=0, metavar="S", help="1, or the scenario's; random with --chaos.")
+    ] = None,
+    chaos: Annotated[bool, Option("--chaos", help="Add delays, stalls, drops, rejoins and junk.")] = False,
+    twice: Annotated[bool, Option("--twice", help="Run again, and demand the same hash.")] = False,
+    map_name: Map = None,
+    config: ConfigFile = None,
+    assignments: Assignments = None,
+    record: Annotated[Path | None, Option(metavar="DIR", help="Save the match for `replay`.")] = None,
+    dump: Annotated[Path | None, Option(metavar="FILE", help="Save a scenario's dumpTicks as JSON.")] = None,
+) -> None:
+    """Play a match on a virtual clock, check its invariants and print its hash."""
+    import secrets
+    import traceback
+
+    from vimp_host.settings.layers import Layer, file_layer, set_layer
+    from vimp_host.sim.invariants import Breach
+    from vimp_host.sim.journal import Journal
+    from vimp_host.sim.opening import setup_of
+    from vimp_host.sim.recorder import Recorder
+    from vimp_host.sim.scenario import load_scenario, save_dumps
+    from vimp_host.sim.simulation import Plan, Simulation, check_determinism
+
+    if scenario and (chaos or players is not None):
+        raise UserError("A scenario brings its own players, so it takes neither --chaos nor --players.")
+    if dump and not scenario:
+        raise UserError("--dump saves a scenario's dumpTicks, so it needs --scenario.")
+    script = load_scenario(scenario) if scenario else None
+    layers = [Layer(f"{scenario} (config)", script.config or {})] if script else []
+    layers += [*([file_layer(config)] if config else []), set_layer(assignments or ())]
+    setup = setup_of(game, *layers, map=map_name or (script.map if script else None), bots=bots)
+    if script and script.room:
+        setup = setup.for_room(script.room)
+
+    if seed is None:
+        seed = script.seed if script else secrets.randbits(32) if chaos else 1
+    if players is None:
+        players = min(_CHAOS_PLAYERS, setup.config.max_players) if chaos else int(not bots)
+    length = script.ticks * setup.config.timers.time_step / 1000 if script else 60
+    plan = Plan(length if minutes is None else minutes * 60, seed, players, chaos, script)
+
+    recorder = Recorder(record, record) if record else None
+    simulation = Simulation(
+        setup,
+        plan,
+        recorder
+        and (lambda spec, clock: Journal(setup, spec, clock, recorder, name=f"seed{seed}", source=game)),
+    )
+    try:
+        report = _run_with_progress(simulation, plan.seconds)
+        if twice:
+            check_determinism(setup, plan, report)
+    except Exception as error:
+        if not isinstance(error, Breach):
+            traceback.print_exception(error)
+        cause = error if isinstance(error, UserError) else f"{type(error).__name__}: {error}"
+        typer.echo(f"FAILED at tick {simulation.report.ticks}: {cause}")
+        typer.echo(f"Repeat it with --seed {seed}")
+        raise typer.Exit(1) from None
+    finally:
+        if recorder:
+            recorder.close()
+    if dump:
+        save_dumps(report.dumps, dump)
+    skipped = report.skipped | ({} if twice else {"determinism": "--twice checks it"})
+    _print(f"{setup.plugin.id}, seed {seed}: {plan.seconds:g} s", report, skipped)
+
+
+def _run_with_progress(simulation: "Simulation", seconds: float) -> "Report":
+    from rich.console import Console
+    from rich.progress import Progress
+
+    console = Console(stderr=True)
+    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
+        task = bar.add_task("Simulating", total=seconds)
+        return simulation.run(lambda done: bar.update(task, completed=done))
+
+
+def _print(title: str, report: "Report", skipped: dict[str, str]) -> None:
+    from vimp_host.sim.invariants import NAMES
+
+    typer.echo(
+        f"{title}, {report.ticks} ticks, {report.frames} frames decoded, rounds started: {report.rounds}"
+    )
+    for label, table in (("Wins", report.wins), ("Scores", report.scores)):
+        if table:
+            typer.echo(f"{label}: {', '.join(f'{name} {value}' for name, value in table.items())}")
+    for name in NAMES:
+        typer.echo(f"  skip  {name}: {skipped[name]}" if name in skipped else f"  pass  {name}")
+    typer.echo(report.hash)

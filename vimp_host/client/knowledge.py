@@ -1,0 +1,205 @@
+"""Gathers what the host sends into the state from which observations are made."""
+
+import re
+from collections import deque
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
+from typing import Any, TypeVar
+
+from vimp_host.client.observation import ChatLine, Observation, Row, Vote
+from vimp_host.wire.codes import ServerPort, parse_chat_line
+from vimp_host.wire.schema import Schema
+from vimp_host.wire.stream import DecodedFrame
+from vimp_host.world.terrain import Terrain
+
+MAX_EVENTS = 50_000
+MAX_LINES = 1_000
+_ROW_NUMBER: dict[str, Callable[[str], int]] = {
+    "indexed8": int,
+    "indexed32": lambda name: int(name, 36),
+    "indexedNoNull8": lambda name: int(name[1:]),
+}
+T = TypeVar("T")
+
+
+class Knowledge:
+    """What nobody has observed yet is kept up to `MAX_EVENTS` and `MAX_LINES`; then the oldest goes."""
+
+    def __init__(self, config: Mapping[str, Any]) -> None:
+        self.config = config
+        self.schema = Schema.parse(config["snapshot"])
+        blocks = self.schema.blocks
+        self.rows: dict[str, dict[int, Row]] = {key: {} for key in blocks if blocks[key].kind in _ROW_NUMBER}
+        self.room: dict[str, Any] = {}
+        """Everything that has come on the room's own port: the roster, the map's name, results."""
+        self.frame = 0
+        self.time = 0.0
+        self.alive = False
+        self.panel: dict[str, Any] = {}
+        self.stats: dict[int, dict[str, Any]] = {}
+        self._fields = {key: [field.name for field in block.fields] for key, block in blocks.items()}
+        self._stat_teams: dict[int, int] = {}
+        self._team_stats: dict[str, dict[str, Any]] = {}
+        self.own_state: Sequence[float] = ()
+        self._terrain: Callable[[], Terrain] = lambda: Terrain({})
+        self.vote: Vote | None = None
+        self._vote_ends = 0.0
+        self._events: deque[tuple[str, Row]] = deque(maxlen=MAX_EVENTS)
+        self._chat: deque[ChatLine] = deque(maxlen=MAX_LINES)
+        self._sounds: deque[str] = deque(maxlen=MAX_LINES)
+        self._banners: deque[str] = deque(maxlen=MAX_LINES)
+
+    def observe(self) -> Observation:
+        movement = self.config.get("movement") or {"state": ()}
+        return Observation(
+            config=self.config,
+            id=self.room.get("you"),
+            frame=self.frame,
+            time=self.time,
+            alive=self.alive,
+            panel=dict(self.panel),
+            team_stats=dict(self._team_stats),
+            chat=_drain(self._chat),
+            sounds=_drain(self._sounds),
+            banners=_drain(self._banners),
+            vote=self.vote if self.time < self._vote_ends else None,
+            results=self.room.get("results"),
+            map_name=self.room.get("map"),
+            _fields=self._fields,
+            _rows={key: dict(rows) for key, rows in self.rows.items()},
+            _happened=_drain(self._events),
+            _own_state=dict(zip(movement["state"], self.own_state, strict=False)),
+            _roster=self.room.get("roster", ()),
+            _stats=dict(self.stats),
+            _terrain=self._terrain,
+        )
+
+    def take_frame(self, frame: DecodedFrame) -> None:
+        self.frame, self.time = frame.seq, frame.server_time / 1000
+        self.own_state = frame.player.state if frame.player else ()
+        self._take_snapshot(frame.snapshot)
+
+    def take(self, port: int, payload: Any) -> None:
+        match port:
+            case ServerPort.MAP_DATA:
+                self._terrain = cache(lambda: Terrain(payload))
+                self.vote = None
+                self._clear(None)
+            case ServerPort.FIRST_SHOT_DATA:
+                self.time = payload[2] / 1000
+                self._take_snapshot(payload[0])
+            case ServerPort.CLEAR:
+                self._clear(payload)
+            case ServerPort.KEYSET_DATA:
+                self.alive, self.own_state = payload == 1, ()
+            case ServerPort.PANEL_DATA:
+                self._take_panel(payload)
+            case ServerPort.STAT_DATA:
+                self._take_scoreboard(*payload)
+            case ServerPort.CHAT_DATA:
+                self._take_chat(payload)
+            case ServerPort.VOTE_DATA if isinstance(payload, dict):
+                self._take_vote(payload)
+            case ServerPort.SOUND_DATA:
+                self._sounds.append(payload)
+            case ServerPort.GAME_INFORM_DATA:
+                template = find(self.config, "gameInform", "list", payload[0]) or ""
+                self._banners.append(_fill(template, find(payload, 1) or ()))
+            case ServerPort.ROOM_DATA:
+                self.room.update(payload)
+
+    def close_vote(self, name: str) -> None:
+        if self.vote and self.vote.name == name:
+            self.vote = None
+
+    def _take_snapshot(self, snapshot: Mapping[str, Any]) -> None:
+        for key, block in snapshot.items():
+            if key not in self.rows:
+                self._events.extend((key, row) for row in block)
+                continue
+            rows, number = self.rows[key], _ROW_NUMBER[self.schema.blocks[key].kind]
+            for name, row in block.items():
+                if row is None:
+                    rows.pop(number(name), None)
+                else:
+                    rows[number(name)] = row
+
+    def _clear(self, keys: Sequence[str] | None) -> None:
+        for key, rows in self.rows.items():
+            if keys is None or key in keys:
+                rows.clear()
+
+    def _take_panel(self, cells: Sequence[str]) -> None:
+        names = find(self.config, "modules", "panel", "keys") or {}
+        for cell in cells:
+            key, shown, text = cell.partition(":")
+            name = names.get(key, key)
+            if not shown:
+                self.panel.pop(name, None)
+            else:
+                self.panel[name] = names.get(text, text) if name == "activeWeapon" else _number_or(text)
+
+    def _take_scoreboard(self, rows: Sequence[Row], heads: Sequence[Row], full: bool = False) -> None:
+        if full:
+            self.stats.clear()
+        for name, team, cells, *_ in rows:
+            number = int(name)
+            if cells is not None:
+                self.stats[number], self._stat_teams[number] = self._named(cells), team
+            elif self._stat_teams.get(number) == team:
+                self.stats.pop(number, None)
+        names = {team: name for name, team in self.config["teams"].items()}
+        for team, cells, *_ in heads:
+            self._team_stats[names[team]] = self._named(cells)
+
+    def _named(self, cells: Row) -> dict[str, Any]:
+        return {name: cells[index] for name, index in self.config["statKeys"].items() if index < len(cells)}
+
+    def _take_chat(self, line: str | Sequence[Any]) -> None:
+        if not isinstance(line, str):
+            self._chat.append(ChatLine(line[0], find(line, 1)))
+            return
+        code, params = parse_chat_line(line)
+        group, _, index = code.partition(":")
+        texts = find(self.config, "modules", "chat", "params")
+        found = (find(texts, table, group, _number_or(index)) for table in ("messages", "defaultMessages"))
+        template = next((text for text in found if text is not None), "")
+        self._chat.append(ChatLine(_fill(template, params), None, code, tuple(params)))
+
+    def _take_vote(self, vote: Mapping[str, Any]) -> None:
+        params = find(self.config, "modules", "vote", "params")
+        title, options, stays = (find(params, "templates", vote["name"], index) for index in range(3))
+        options = vote.get("values") or options or ()
+        if isinstance(options, str):
+            options = self.config["teams"] if options == "teams" else self.room.get("maps", ())
+        self.vote = Vote(vote["name"], _fill(title or "", vote.get("params") or ()), tuple(options))
+        self._vote_ends = float("inf") if stays else self.time + params["time"] / 1000
+
+
+def _drain(queue: deque[T]) -> tuple[T, ...]:
+    taken = tuple(queue)
+    queue.clear()
+    return taken
+
+
+def find(data: Any, *path: Any) -> Any:
+    """What lies at a path through tables and lists, or None."""
+    try:
+        for step in path:
+            data = data[step]
+    except (LookupError, TypeError):
+        return None
+    return data
+
+
+def _fill(template: str, params: Sequence[Any]) -> str:
+    def value(match: re.Match[str]) -> str:
+        return str(params[int(match[1])]) if int(match[1]) < len(params) else match[0]
+
+    return re.sub(r"\{(\d+)\}", value, template)
+
+
+def _number_or(text: str) -> Any:
+    if re.fullmatch(r"-?[0-9]+", text):
+        return int(text)
+    return float(text) if re.fullmatch(r"-?[0-9]+\.[0-9]+(e[-+]?[0-9]+)?", text) else text

@@ -1,0 +1,190 @@
+"""What a bot sees and what it does. Live play, the simulator, tests and training all use these."""
+
+import math
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from types import SimpleNamespace
+from typing import Any, NamedTuple
+
+from vimp_host.errors import UserError
+from vimp_host.world.terrain import Terrain
+
+Row = Sequence[Any]
+
+
+class Thing(SimpleNamespace):
+    """An entity or an event, with its fields as attributes. An entity also has an `id`."""
+
+
+class Participant(NamedTuple):
+    id: int
+    name: str
+    team: str
+    is_bot: bool
+    score: float
+    stats: Mapping[str, Any]
+    """Their scoreboard row, by column name."""
+    actor: Thing | None
+    """None unless they are alive."""
+
+
+class ChatLine(NamedTuple):
+    """A player's line has a `name`. A system line has a `code` and its `params`."""
+
+    text: str
+    name: str | None = None
+    code: str | None = None
+    params: tuple[str, ...] = ()
+
+
+class Vote(NamedTuple):
+    name: str
+    title: str
+    options: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Action:
+    """Everything that a bot does until it next acts. Keys that it leaves out are released."""
+
+    keys: Iterable[str] = ()
+    aim: tuple[float, float] | None = None
+    """A point in the world to hold the pointer on."""
+    double_tap: bool = False
+    say: str | None = None
+    vote: tuple[str, str] | None = None
+    """A vote's name and the option to choose."""
+
+
+Decision = Action | Iterable[str] | None
+"""An action, or just the keys to hold."""
+Policy = Callable[["Observation"], Decision]
+
+
+@dataclass(frozen=True, repr=False)
+class Observation:
+    """One client's knowledge at one frame. It never changes, so another thread may read it.
+
+    `events`, `chat`, `sounds` and `banners` hold what has come since the previous observation.
+    """
+
+    config: Mapping[str, Any]
+    """The client config, as a browser gets it."""
+    id: int | None
+    frame: int
+    time: float
+    """The frame's Unix time, in seconds."""
+    alive: bool
+    panel: Mapping[str, Any]
+    team_stats: Mapping[str, Mapping[str, Any]]
+    chat: Sequence[ChatLine]
+    sounds: Sequence[str]
+    banners: Sequence[str]
+    vote: Vote | None
+    results: Mapping[str, Any] | None
+    map_name: str | None
+    _fields: Mapping[str, Sequence[str]]
+    _rows: Mapping[str, Mapping[int, Row]]
+    _happened: Sequence[tuple[str, Row]]
+    _own_state: Mapping[str, float]
+    _roster: Sequence[Mapping[str, Any]]
+    _stats: Mapping[int, Mapping[str, Any]]
+    _terrain: Callable[[], Terrain]
+    _made: dict[str, dict[int, Thing]] = field(default_factory=dict)
+
+    @property
+    def keys(self) -> list[str]:
+        """The names of the game's keys."""
+        return list(self.config["prediction"]["playerKeys"])
+
+    @property
+    def actor_keys(self) -> list[str]:
+        """The snapshot keys that hold players' actors."""
+        return list(dict.fromkeys(entry["key"] for entry in self._roster if entry["key"]))
+
+    @property
+    def map(self) -> Terrain:
+        return self._terrain()
+
+    @property
+    def entities(self) -> dict[str, list[Thing]]:
+        return {key: self.all(key) for key in self._rows}
+
+    @cached_property
+    def events(self) -> dict[str, list[Thing]]:
+        events: dict[str, list[Thing]] = {key: [] for key in self._fields if key not in self._rows}
+        for key, row in self._happened:
+            events[key].append(Thing(**dict(zip(self._fields[key], row, strict=True))))
+        return events
+
+    def all(self, key: str) -> list[Thing]:
+        """The entities or the events of one snapshot key, such as "coin" for a class `Coin`."""
+        if key not in self._fields:
+            raise UserError(f"The game has no {key!r}; it has {', '.join(self._fields)}.")
+        return list(self._things(key).values()) if key in self._rows else self.events[key]
+
+    @cached_property
+    def players(self) -> list[Participant]:
+        """Everybody in the room, spectators too."""
+        return [self._participant(entry) for entry in self._roster]
+
+    @cached_property
+    def player(self) -> Participant | None:
+        return next((self._participant(entry) for entry in self._roster if entry["id"] == self.id), None)
+
+    @property
+    def me(self) -> Thing | None:
+        """Our own actor, while we are alive."""
+        return self.player.actor if self.player else None
+
+    @property
+    def score(self) -> float:
+        return self.player.score if self.player else 0
+
+    @cached_property
+    def allies(self) -> list[Thing]:
+        """The living actors of our team-mates. In a game with one team there are none."""
+        team = self.player.team if self.player and len(playing_teams(self.config)) > 1 else None
+        return [p.actor for p in self.players if p.actor and p.id != self.id and p.team == team]
+
+    @cached_property
+    def enemies(self) -> list[Thing]:
+        """Every other living actor."""
+        ours = {self.id, *(ally.id for ally in self.allies)}
+        return [player.actor for player in self.players if player.actor and player.id not in ours]
+
+    def nearest(self, things: Iterable[Thing] | str) -> Thing | None:
+        """The closest to us of some things, or of a snapshot key. None if we are dead or there are none."""
+        things, me = self.all(things) if isinstance(things, str) else things, self.me
+        if me is None:
+            return None
+        others = (thing for thing in things if thing is not me)
+        return min(others, key=lambda thing: math.hypot(thing.x - me.x, thing.y - me.y), default=None)
+
+    def __repr__(self) -> str:
+        return f"Observation(frame={self.frame}, me={self.me}, score={self.score})"
+
+    def _things(self, key: str) -> dict[int, Thing]:
+        if key not in self._made:
+            names = (*self._fields[key], "id")
+            self._made[key] = {
+                number: Thing(**dict(zip(names, (*row, number), strict=True)))
+                for number, row in self._rows[key].items()
+            }
+        return self._made[key]
+
+    def _participant(self, entry: Mapping[str, Any]) -> Participant:
+        number, key = entry["id"], entry["key"]
+        stats = self._stats.get(number, {})
+        alive = self.alive if number == self.id else stats.get("status") != "dead"
+        actor = self._things(key).get(number) if alive and key in self._rows else None
+        if actor and number == self.id:
+            # A row is rounded and may leave out velocities, which only their owner is told.
+            vars(actor).update(self._own_state)
+        team = next(name for name, team in self.config["teams"].items() if team == entry["team"])
+        return Participant(number, entry["name"], team, entry["bot"], stats.get("score") or 0, stats, actor)
+
+
+def playing_teams(config: Mapping[str, Any]) -> list[str]:
+    return [team for team in config["teams"] if team != config["spectatorTeam"]]

@@ -1,0 +1,1 @@
+"""Drives the real room on a virtual clock: simulation, journals and replays."""

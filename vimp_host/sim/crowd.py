@@ -1,0 +1,159 @@
+"""The simulator's own clients: stock bots on good links, and with chaos on bad ones."""
+
+from random import Random
+from typing import Any
+
+from vimp_host.client.hunter import Hunter
+from vimp_host.client.session import Session
+from vimp_host.room import events
+from vimp_host.sim.local import LocalRoom, Peer
+from vimp_host.wire.codes import ClientPort
+
+_THINK_EVERY = 3
+_MISHAP_GAP = 400
+_MISHAPS = {
+    "lag": 30,
+    "stall": 15,
+    "drop": 10,
+    "leave": 5,
+    "twin": 5,
+    "release": 5,
+    "junk": 50,
+    "menu": 30,
+    "host": 5,
+    "move": 1,
+}
+_JUNK: tuple[Any, ...] = (
+    *(None, True, -1, 0, 2**40, 1e39, "", "x" * 3000, "\0\n%:,", "\U0001f4a5", "/", "/name", "teams", "maps"),
+    *(
+        "1:down:",
+        "1:down:nope",
+        "9:aim:nan:inf:1",
+        "9:aim:1e999:0:1",
+        "9:aim:3e38:-3e38:3",
+        "4294967296:up:fire",
+    ),
+    *(
+        [],
+        {},
+        [None],
+        [[]],
+        ["teamChange"],
+        ["teamChange", 7],
+        ["mapChange", {}],
+        ["bots", -1],
+        ["settings", []],
+    ),
+    *({"name": 7}, {"extended": []}, ["@changeHost", "Yes"], ["remove", "0"], ["options", {"": None}]),
+)
+
+
+class Crowd:
+    """The first client is never troubled, so that somebody sees the whole match."""
+
+    def __init__(self, room: LocalRoom, players: int, seed: int, *, chaos: bool) -> None:
+        self._room, self._chaos = room, chaos
+        self._random = Random(f"crowd {seed}")
+        self._bots: dict[Peer, Hunter | None] = {}
+        self._back_at: dict[Peer, float] = {}
+        self._next_mishap = 0.0
+        self._frames = self._joined = 0
+        if not players:
+            self._bots[room.connect(Session("Watcher", room.setup.config.spectator_team))] = None
+        for _ in range(players):
+            self._join()
+        for peer in self._bots:
+            if peer.error:
+                raise peer.error
+
+    @property
+    def next_time(self) -> float:
+        return self._room.machine.next_frame
+
+    def run(self) -> None:
+        self._frames += 1
+        if self._chaos:
+            self._bring_back()
+            self._make_trouble()
+        for turn, (peer, bot) in enumerate(self._bots.items(), self._frames):
+            if peer.conn is not None and peer.session.seated and turn % _THINK_EVERY == 0:
+                peer.session.act(bot(peer.session.observe()) if bot else None)
+
+    def _join(self, lag: float = 0) -> None:
+        self._joined += 1
+        peer = self._room.connect(Session(f"Sim {self._joined}"), lag)
+        self._bots[peer] = Hunter(self._random.getrandbits(32))
+
+    def _bring_back(self) -> None:
+        now = self._room.clock.monotonic()
+        for peer in [peer for peer in self._bots if peer.conn is None]:
+            if now >= self._back_at.setdefault(peer, now + self._random.expovariate(1 / 3000)):
+                del self._back_at[peer]
+                if peer.seat is None or peer.error:
+                    del self._bots[peer]
+                    self._join(self._random.uniform(0, 150))
+                else:
+                    self._room.resume(peer)
+
+    def _make_trouble(self) -> None:
+        room, random, now = self._room, self._random, self._room.clock.monotonic()
+        steady, *others = self._bots
+        if now < self._next_mishap or not others:
+            return
+        self._next_mishap = now + random.expovariate(1 / _MISHAP_GAP)
+        peer = random.choice(others)
+        if peer.conn is None:
+            return
+        match random.choices(list(_MISHAPS), list(_MISHAPS.values()))[0]:
+            case "lag":
+                peer.lag = random.choice((0, 20, 80, 250, 700)) * random.random()
+            case "stall":
+                peer.stalled_until = now + random.expovariate(1 / 2000)
+            case "drop":
+                room.disconnect(peer, clean=False)
+                if random.random() < 0.3:
+                    self._back_at[peer] = (
+                        now + room.setup.config.timers.resume_grace + random.uniform(-50, 50)
+                    )
+            case "leave":
+                room.disconnect(peer)
+                peer.seat = None
+            case "twin" if peer.seat is not None:
+                room.resume(peer)
+            case "release":
+                room.handle(events.Release(peer.conn))
+            case "junk":
+                self._send_junk(peer)
+            case "menu" if peer.session.seated:
+                self._use_menu(peer.session)
+            case "host" if steady.session.seated:
+                maps = list(room.setup.maps)
+                request = random.choice(
+                    [["restart"], ["bots", random.randrange(5)], ["map", random.choice(maps)]]
+                )
+                steady.session.send(ClientPort.ROOM_REQUEST, request)
+            case "move":
+                room.hand_over()
+
+    def _send_junk(self, peer: Peer) -> None:
+        # Before it is seated, junk would be taken for a step of the handshake or a wrong form.
+        ports = [port for port in range(0 if peer.session.seated else 5, 14) if port != ClientPort.LEAVE]
+        for _ in range(self._random.randint(1, 6)):
+            peer.session.send(self._random.choice(ports), self._random.choice(_JUNK))
+
+    def _use_menu(self, session: Session) -> None:
+        setup, random = self._room.setup, self._random
+        vote = session.knowledge.vote
+        if vote and vote.options and vote.name != "teamChange":
+            session.vote(vote.name, random.choice(vote.options))
+            return
+        command = random.choice([*setup.plugin.commands, "/changehost"])
+        command += random.choice(("", " 2", " Ann", " -1 x"))
+        choices = [
+            (ClientPort.VOTE_DATA, ["teamChange", random.choice(list(setup.config.teams))]),
+            (ClientPort.VOTE_DATA, ["mapChange", random.choice(list(setup.maps))]),
+            (ClientPort.CHAT_DATA, "hello"),
+            (ClientPort.CHAT_DATA, command),
+            (ClientPort.ROOM_REQUEST, ["rematch"]),
+        ]
+        session.send(*random.choice(choices))

@@ -1,0 +1,141 @@
+"""Notes everything that enters a room: for a crash report always, and for a recording on request."""
+
+import traceback
+import zlib
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+import msgpack
+
+from vimp_host.clock import Clock
+from vimp_host.game.loading import game_file
+from vimp_host.game.setup import Setup
+from vimp_host.room.events import Checkpointed, Notice, Outlet, Receive, RoomEvent, RoomSpec
+from vimp_host.room.machine import RoomMachine
+from vimp_host.sim.recorder import Recorder, Tape
+from vimp_host.sim.records import EVENT_KINDS, Kind, pack_header
+
+MAX_BYTES = 8 << 20
+"""The most that a room keeps in memory since its last checkpoint, compressed."""
+HASH_INTERVAL = 1000
+_BLOCK = 32 << 10
+_SECRETS = ("token", "resumeKey")
+
+
+class Journal:
+    """Opens a room's machine and stands at its entrance. `source` is what `load_plugin` was given."""
+
+    def __init__(
+        self, setup: Setup, spec: RoomSpec, clock: Clock, recorder: Recorder, *, name: str, source: str | Path
+    ) -> None:
+        self._source = str(game_file(source) or source)
+        self._setup, self._spec, self._clock, self._recorder = setup, spec, clock, recorder
+        self._name = f"{setup.plugin.id}-{name}"
+        self._pack = msgpack.Packer(unicode_errors="replace").pack
+        self._machine: RoomMachine | None = None
+        self._tape: Tape | None = None
+        self._fresh = bytearray()
+        self._taped = 0
+        self._blocks: list[bytes] = []
+        self._kept = 0
+        self._next_hash = 0.0
+
+    def open(self, outlet: Outlet, checkpoint: bytes | None = None, *, strict: bool = False) -> RoomMachine:
+        self._header = partial(pack_header, self._setup, self._spec, self._source, strict)
+        tap = _Tap(outlet, self)
+        self._machine = RoomMachine(self._setup, self._clock, tap, self._spec, checkpoint, strict=strict)
+        return self._machine
+
+    def handle(self, event: RoomEvent) -> None:
+        machine, clock = self._machine, self._clock
+        assert machine
+        now = clock.monotonic()
+        # A replay fires whatever is due before each event, so the live room must too.
+        clock.advance_to(now)
+        noted = event
+        if type(event) is Receive and type(event.payload) is dict:
+            noted = event._replace(payload={k: v for k, v in event.payload.items() if k not in _SECRETS})
+        self._fresh += self._pack((EVENT_KINDS[type(event)], now, machine.tick, *noted))
+        if len(self._fresh) >= _BLOCK:
+            self._seal()
+        machine.handle(event)
+        if self._tape and machine.asleep:
+            self._flush()
+
+    def mark(self) -> None:
+        """Call it after each wake. Once a second it notes the state's hash and hands on what is new."""
+        now = self._clock.monotonic()
+        if now >= self._next_hash and self._machine:
+            self._next_hash = now + HASH_INTERVAL
+            self._clock.advance_to(now)
+            self._note(Kind.HASH, self._machine.state_hash())
+            self._flush()
+            if len(self._fresh) >= _BLOCK:
+                self._seal()
+
+    def crashed(self, error: BaseException) -> Path:
+        """Saves everything since the last checkpoint, in the background, and says where."""
+        trace = "".join(traceback.format_exception(error))
+        self._note(Kind.CRASH, type(error).__name__, str(error)[:10_000], trace[-20_000:])
+        self._flush()
+        blocks, fresh, header = list(self._blocks), bytes(self._fresh), self._header
+        if self._kept >= MAX_BYTES:
+            fresh = self._pack((Kind.GAP, self._clock.monotonic(), self._tick)) + fresh
+
+        def parts() -> Iterator[bytes]:
+            yield header()
+            yield from map(zlib.decompress, blocks)
+            yield fresh
+
+        return self._recorder.save_crash(self._name, parts(), self._kept + len(fresh))
+
+    def close(self) -> None:
+        self._flush()
+        if self._tape:
+            self._recorder.finish(self._tape)
+        self._tape = self._machine = None
+        self._blocks.clear()
+
+    @property
+    def _tick(self) -> int:
+        return self._machine.tick if self._machine else 0
+
+    def _note(self, kind: Kind, *data: object) -> None:
+        self._fresh += self._pack((kind, self._clock.monotonic(), self._tick, *data))
+
+    def _checkpointed(self, data: bytes) -> None:
+        self._flush()
+        self._fresh, self._taped, self._blocks, self._kept = bytearray(), 0, [], 0
+        self._note(Kind.CHECKPOINT, data)
+        if self._tape and self._tape.spent:
+            # The old file ends with the checkpoint that the new one starts from.
+            self._flush()
+            self._recorder.finish(self._tape)
+            self._tape, self._taped = None, 0
+        self._tape = self._tape or self._recorder.start(self._name, self._header)
+
+    def _flush(self) -> None:
+        if self._tape and self._taped < len(self._fresh):
+            self._recorder.write(self._tape, bytes(self._fresh[self._taped :]))
+            self._taped = len(self._fresh)
+
+    def _seal(self) -> None:
+        self._flush()
+        if self._kept < MAX_BYTES:
+            self._blocks.append(zlib.compress(self._fresh, 1))
+            self._kept += len(self._blocks[-1])
+        self._fresh, self._taped = bytearray(), 0
+
+
+class _Tap:
+    """The driver's outlet, with checkpoints copied to the journal."""
+
+    def __init__(self, outlet: Outlet, journal: Journal) -> None:
+        self.send, self.frame, self.close = outlet.send, outlet.frame, outlet.close
+        self._outlet, self._journal = outlet, journal
+
+    def notice(self, notice: Notice) -> None:
+        if type(notice) is Checkpointed:
+            self._journal._checkpointed(notice.data)
+        self._outlet.notice(notice)

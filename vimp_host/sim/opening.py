@@ -1,0 +1,23 @@
+"""From what an author passes to a test or an environment, to a room's setup."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from vimp_host.game.loading import load_plugin
+from vimp_host.game.plugin import Plugin
+from vimp_host.game.setup import Setup, prepare
+from vimp_host.settings.layers import Layer
+
+GameSource = Plugin | str | Path
+MapSource = Mapping[str, Any] | str | Path
+
+
+def setup_of(
+    game: GameSource, *layers: Layer, map: MapSource | None = None, bots: int | None = None
+) -> Setup:
+    """`map` is one of the game's, a file, or a map's data."""
+    plugin = game if isinstance(game, Plugin) else load_plugin(game)
+    if isinstance(map, Mapping):
+        layers, map = (*layers, Layer("map", {"maps": {"given": dict(map)}})), "given"
+    return prepare(plugin, layers, map=None if map is None else str(map), bots=bots)

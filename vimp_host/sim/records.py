@@ -1,0 +1,132 @@
+"""The replay format: a header, then one MessagePack array after another, so a cut loses only the end."""
+
+import dataclasses
+from collections.abc import Iterator, Mapping
+from enum import IntEnum
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import msgpack
+
+from vimp_host.errors import UserError
+from vimp_host.game.setup import Setup
+from vimp_host.room import events
+from vimp_host.room.events import RoomEvent, RoomSpec
+
+MAGIC = msgpack.packb("vimp-replay")
+VERSION = 1
+SUFFIX = ".replay"
+_MAX_RECORD = 256 << 20
+
+
+class Kind(IntEnum):
+    """A record is `[kind, time, tick, *data]`. Kinds from 10 are the room's events."""
+
+    CHECKPOINT = 0
+    HASH = 1
+    CRASH = 2
+    GAP = 3
+
+
+EVENT_KINDS: Mapping[type, int] = {
+    events.Connect: 10,
+    events.Identify: 11,
+    events.Receive: 12,
+    events.Release: 13,
+    events.Disconnect: 14,
+    events.Resume: 15,
+    events.Announce: 16,
+    events.Kick: 17,
+    events.Mute: 18,
+    events.Restart: 19,
+    events.Shut: 20,
+}
+_EVENTS = {kind: event for event, kind in EVENT_KINDS.items()}
+
+
+class Record(NamedTuple):
+    kind: int
+    time: float
+    tick: int
+    data: list[Any]
+
+    @property
+    def event(self) -> RoomEvent | None:
+        event = _EVENTS.get(self.kind)
+        return event(*self.data) if event else None
+
+
+def pack_header(setup: Setup, spec: RoomSpec, source: str, strict: bool) -> bytes:
+    game = {"id": setup.plugin.id, "version": setup.plugin.version, "source": source}
+    header = {"version": VERSION, "game": game, "setup": setup.dump(), "room": dataclasses.asdict(spec)}
+    return bytes(MAGIC + msgpack.packb(header | {"strict": strict}))
+
+
+class Recording:
+    """A replay file. Its records are read as they are needed, so its size does not matter."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.cut = False
+        """Whether the file turned out to end in the middle of a record."""
+        header, self.start = next(self._objects(0), (None, 0))
+        if not (isinstance(header, dict) and isinstance(header.get("version"), int)):
+            raise UserError(f"{path} is cut short or damaged before its first record.")
+        if header["version"] > VERSION:
+            raise UserError(
+                f"{path} has replay format {header['version']}, and this host reads up to {VERSION}; "
+                "upgrade vimp-host."
+            )
+        try:
+            self.game: dict[str, str] = {key: header["game"][key] for key in ("id", "version", "source")}
+            self.setup: dict[str, Any] = header["setup"]
+            self.spec = RoomSpec(**header["room"])
+            self.strict = bool(header["strict"])
+        except (KeyError, TypeError) as error:
+            raise UserError(f"{path} has a damaged header: {error!r}") from None
+
+    def records(self, offset: int | None = None) -> Iterator[tuple[Record, int]]:
+        """Each record from an offset on, with the offset at which it starts."""
+        at = offset or self.start
+        for item, end in self._objects(at):
+            if not _is_record(item):
+                self.cut = True
+                return
+            yield Record(item[0], item[1], item[2], item[3:]), at
+            at = end
+
+    def _objects(self, offset: int) -> Iterator[tuple[Any, int]]:
+        try:
+            with self.path.open("rb") as file:
+                if file.read(len(MAGIC)) != MAGIC:
+                    raise UserError(
+                        f"{self.path} is not a replay. `vimp-host serve --record DIR` makes them."
+                    )
+                end = start = file.seek(max(offset, len(MAGIC)))
+                unpacker = msgpack.Unpacker(file, max_buffer_size=_MAX_RECORD, strict_map_key=False)
+                for item in unpacker:
+                    end = start + unpacker.tell()
+                    yield item, end
+                self.cut = end < file.tell()
+        except OSError as error:
+            raise UserError(f"Cannot read {self.path}: {error.strerror}.") from None
+        except (ValueError, TypeError, msgpack.BufferFull):
+            self.cut = True
+
+
+_DATA_TYPES: Mapping[int, tuple[type, ...]] = {
+    Kind.CHECKPOINT: (bytes,),
+    Kind.HASH: (bytes,),
+    Kind.CRASH: (str, str, str),
+    Kind.GAP: (),
+}
+
+
+def _is_record(item: Any) -> bool:
+    match item:
+        case [int(kind), float() | int(), int(), *data] if kind in _EVENTS:
+            event: Any = _EVENTS[kind]
+            return 0 <= len(event._fields) - len(data) <= len(event._field_defaults)
+        case [int(kind), float() | int(), int(), *data]:
+            return tuple(map(type, data)) == _DATA_TYPES.get(kind)
+    return False
