@@ -130,8 +130,9 @@ export class Match {
     if (!player || !predicted) return;
     // The predictor fills in an angle and more for every actor; only what this game has may be drawn.
     const sent = snapshot[movement.key].fields.map((/** @type {{name: string}} */ field) => field.name);
-    game.me = Object.fromEntries([...sent, ...movement.state, 'z', 'level'].map((name) => [name, predicted[name]]));
+    const me = Object.fromEntries([...sent, ...movement.state, 'z', 'level'].map((name) => [name, predicted[name]]));
     // A copy, as the table is the timeline's own.
-    game.entities[movement.key] = new Map(game.entities[movement.key]).set(player.id, game.me);
+    game.entities[movement.key] = new Map(game.entities[movement.key]).set(player.id, me);
+    game.me = me;
   }
 }

@@ -112,6 +112,7 @@ export class Vote {
 
   #close() {
     this.#waiting = this.#waiting.filter(({ closesAt }) => closesAt === null || closesAt > performance.now());
+    this.#waiting.sort((a, b) => Number(a.closesAt === null) - Number(b.closesAt === null));
     this.#show(this.#waiting.shift() ?? null);
   }
 

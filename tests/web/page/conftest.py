@@ -1,0 +1,40 @@
+from http.server import ThreadingHTTPServer
+from threading import Thread
+
+import pytest
+
+from tests.web.page.scripted import SOCKET, Files, ScriptedHost
+
+
+@pytest.fixture(scope="module")
+def file_server():
+    with ThreadingHTTPServer(("127.0.0.1", 0), Files) as server:
+        Thread(target=server.serve_forever, args=[0.02]).start()
+        yield server
+        server.shutdown()
+
+
+@pytest.fixture(scope="module")
+def scripted_page(browser):
+    page = browser.new_page(viewport={"width": 640, "height": 480})
+    page.add_init_script(SOCKET)
+    page.clock.install(time=0)
+    page.clock.pause_at(1000)
+    return page
+
+
+@pytest.fixture
+def host(scripted_page, file_server):
+    errors = []
+
+    def note(error):
+        errors.append(str(error))
+
+    scripted_page.on("pageerror", note)
+    yield ScriptedHost(scripted_page, file_server)
+    scripted_page.remove_listener("pageerror", note)
+    for key in ("KeyW", "KeyD", "Space"):
+        scripted_page.keyboard.up(key)
+    scripted_page.mouse.up()
+    scripted_page.evaluate("localStorage.clear()")
+    assert errors == []
