@@ -8,7 +8,7 @@ from .driver import Driver, Place, turn_between
 from .entities import Bomb, Supply, Tank
 from .weapons import BOMB, GUN, line_of_fire
 
-SIGHT = 95.0  # about as far as a person's screen shows
+SIGHT = 85.0  # about as far as a person's screen shows
 DUEL_RANGE = 55.0
 REACTION = 0.5
 SHOT_PAUSE = (0.7, 1.3)
@@ -47,7 +47,7 @@ class Bot:
                 return driver.head(self._bearing(bomb) + math.pi)
         if target:
             self.detour = None
-            if self._distance(target) < DUEL_RANGE and tank.z == 0:
+            if self._distance(target) < DUEL_RANGE and tank.z == tank.level:
                 circling = 1.3 if self._distance(target) > DUEL_RANGE / 2 else 1.9
                 return driver.head(self._bearing(target) + driver.side * circling)
         if tank.health <= 60 or self.player.panel[GUN] < 1:

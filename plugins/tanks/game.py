@@ -68,6 +68,10 @@ class Tanks(Game):
             self.triggers[player] = self.room.time
         tank.pointer_down = player.keys.aiming
 
+    def on_settings(self, player: Player) -> None:
+        if player.alive:
+            player.actor.paint = paint_of(player)
+
     def on_death(self, victim: Player, killer: Player | None) -> None:
         self.wrecks.append(victim.actor)
 

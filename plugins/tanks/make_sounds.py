@@ -17,7 +17,7 @@ def times(seconds: float) -> Samples:
 def fade(seconds: float) -> Samples:
     """A sharp attack, then a decay to silence."""
     t = times(seconds)
-    return np.minimum(1, t / 0.003) * np.exp(-4 * t / seconds) * (1 - t / seconds)
+    return np.asarray(np.minimum(1, t / 0.003) * np.exp(-4 * t / seconds) * (1 - t / seconds))
 
 
 def sweep(seconds: float, start: float, end: float) -> Samples:

@@ -8,15 +8,17 @@ import { paintMap } from './terrain.js';
 
 /** @import {Row, Setup} from '../../../vimp_host/web/game-api.js' */
 
-const PRINT_SPACING = 2;
+const PRINT_SPACING = 4;
 const SMOKES_BELOW = 41;
 const BURNS_FOR = 12;
 const THROW_SECONDS = 0.25;
 const TURRET_EASING = 16;
 
 /** What a tank's picture remembers from one frame to the next. @param {Row} tank */
-function newMotion({ x, y, turret, health }) {
-  return { x, y, turret, health, speed: 0, travelled: 0, printedAt: 0, recoil: 0, hurt: 0, smokeAt: 0, burnsUntil: 0 };
+function newMotion(tank) {
+  const { x, y, turret, health } = tank;
+  const printed = { ...tank };
+  return { x, y, turret, health, printed, speed: 0, travelled: 0, recoil: 0, hurt: 0, smokeAt: 0, burnsUntil: 0 };
 }
 
 /** @type {Setup} */
@@ -52,10 +54,12 @@ export default function setup(game) {
     const at = placeOf(tank);
     const gone = (tank.x - motion.x) * Math.cos(tank.angle) + (tank.y - motion.y) * Math.sin(tank.angle);
     motion.travelled += gone;
-    motion.speed += Math.min(100, Math.abs(gone) / (dt || 1)) * 8 * dt - motion.speed * 8 * dt;
-    if (Math.abs(motion.travelled - motion.printedAt) >= PRINT_SPACING) {
-      motion.printedAt = motion.travelled;
-      if (game.preferences.tracks !== false) effects.print(at, tank.angle);
+    motion.speed += (Math.min(100, Math.abs(gone) / (dt || 1)) - motion.speed) * 8 * dt;
+    const unprinted = Math.hypot(tank.x - motion.printed.x, tank.y - motion.printed.y);
+    if (unprinted >= PRINT_SPACING) {
+      const jumped = unprinted > 6 * PRINT_SPACING;
+      if (!jumped && game.preferences.tracks !== false) effects.print(motion.printed, tank);
+      motion.printed = { ...tank };
     }
     const swing = tank.turret - motion.turret;
     const easing = id === game.you ? 1 : Math.min(1, TURRET_EASING * dt);
@@ -70,7 +74,7 @@ export default function setup(game) {
     const burning = effects.time < motion.burnsUntil;
     const smoking = tank.health ? tank.health < SMOKES_BELOW : burning;
     if (smoking && effects.time > motion.smokeAt && game.preferences.smoke !== false) {
-      motion.smokeAt = effects.time + (burning ? 0.11 : 0.2);
+      motion.smokeAt = effects.time + (burning ? 0.07 : 0.12);
       effects.smoke(at, burning);
     }
     Object.assign(motion, { x: tank.x, y: tank.y, health: tank.health });

@@ -4,11 +4,13 @@
 /** @typedef {{x: number, y: number, level: number}} Place */
 /** @typedef {Place & {vx: number, vy: number, from: number, to: number, color: string, alpha: number, life: number, born: number}} Puff */
 
-const MOST = { puffs: 500, tracers: 100, rings: 40, scorches: 60, prints: 1600 };
+const MOST = { puffs: 500, tracers: 100, rings: 40, scorches: 60, prints: 1200 };
 const TRACER_SECONDS = 0.2;
 const RING_SECONDS = 0.35;
-const PRINT_SECONDS = 9;
-const PRINT_SHADES = 4;
+const PRINT_SECONDS = 7;
+const PRINT_SHADES = 6;
+const SCORCH_CORNERS = 30;
+const TRACK_OFFSET = 2.3;
 const DRAG = 4;
 const FIRE = ['#ff5a1f', '#ff9a2e', '#ffd45e', '#fff6d0'];
 
@@ -28,9 +30,9 @@ export class Effects {
   tracers = [];
   /** @type {(Place & {radius: number, born: number})[]} */
   rings = [];
-  /** @type {(Place & {radius: number})[]} */
+  /** @type {(Place & {radius: number, shape: Path2D})[]} */
   scorches = [];
-  /** @type {(Place & {cos: number, sin: number, born: number})[]} */
+  /** @type {(Place & {lines: number[][], born: number})[]} */
   prints = [];
 
   /** @param {number} dt */
@@ -72,7 +74,13 @@ export class Effects {
 
   /** @param {Place} at @param {number} radius */
   explosion(at, radius) {
-    this.scorches.push({ ...at, radius: radius * 0.4 });
+    const shape = new Path2D();
+    for (let spike = 0; spike < SCORCH_CORNERS; spike++) {
+      const angle = (spike / SCORCH_CORNERS) * 2 * Math.PI;
+      const reach = radius * (spike % 2 ? between(0.18, 0.26) : between(0.3, 0.5));
+      shape.lineTo(at.x + Math.cos(angle) * reach, at.y + Math.sin(angle) * reach);
+    }
+    this.scorches.push({ ...at, radius, shape });
     this.rings.push({ ...at, radius, born: this.time });
     this.burst(at, 10, '#35312f', { speed: radius * 3, from: radius * 0.14, to: radius * 0.3, life: 1.5, alpha: 0.55 });
     FIRE.forEach((color, heat) => {
@@ -88,31 +96,34 @@ export class Effects {
     if (burning) this.burst(at, 1, FIRE[Math.floor(between(0, 3))], { speed: 10, from: 1.7, to: 0.5, life: 0.5, wind: 5 });
   }
 
-  /** @param {Place} at @param {number} angle */
-  print(at, angle) {
-    this.prints.push({ ...at, cos: Math.cos(angle), sin: Math.sin(angle), born: this.time });
+  /** The marks of both tracks between two poses. @param {Row} from @param {Row} to */
+  print(from, to) {
+    const lines = [-TRACK_OFFSET, TRACK_OFFSET].map((side) =>
+      [from, to].flatMap(({ x, y, angle }) => [x - Math.sin(angle) * side, y + Math.cos(angle) * side]),
+    );
+    this.prints.push({ ...placeOf(to), lines, born: this.time });
   }
 
   /** @param {Context} ctx @param {View} view @param {number} level */
   drawMarks(ctx, view, level) {
-    ctx.fillStyle = 'rgb(22 17 14 / 13%)';
+    ctx.fillStyle = 'rgb(22 17 14 / 24%)';
     for (const scorch of this.scorches) {
       if (scorch.level !== level || !inView(view, scorch, scorch.radius)) continue;
-      for (const share of [1, 0.75, 0.45]) disc(ctx, scorch.x, scorch.y, scorch.radius * share);
+      ctx.fill(scorch.shape);
+      disc(ctx, scorch.x, scorch.y, scorch.radius * 0.15);
     }
     const shades = Array.from({ length: PRINT_SHADES }, () => new Path2D());
     for (const print of this.prints) {
-      if (print.level !== level || !inView(view, print, 4)) continue;
-      const { x, y, cos, sin, born } = print;
-      const path = shades[Math.floor(((this.time - born) / PRINT_SECONDS) * PRINT_SHADES)];
-      for (const edge of [-2.9, 1.7]) {
-        path.moveTo(x - sin * edge, y + cos * edge);
-        path.lineTo(x - sin * (edge + 1.2), y + cos * (edge + 1.2));
+      if (print.level !== level || !inView(view, print, 12)) continue;
+      const path = shades[Math.floor(((this.time - print.born) / PRINT_SECONDS) * PRINT_SHADES)];
+      for (const [x, y, x2, y2] of print.lines) {
+        path.moveTo(x, y);
+        path.lineTo(x2, y2);
       }
     }
-    ctx.lineWidth = 1.1;
+    ctx.lineWidth = 1.2;
     shades.forEach((path, age) => {
-      ctx.strokeStyle = `rgb(30 22 14 / ${0.22 * (1 - age / PRINT_SHADES)})`;
+      ctx.strokeStyle = `rgb(30 22 14 / ${0.17 * (1 - age / PRINT_SHADES)})`;
       ctx.stroke(path);
     });
   }

@@ -131,12 +131,12 @@ class Painter {
     this.fill(theme.paving, (x, y) => this.isPaved(x, y) && ctx.rect(x, y, 1, 1));
     this.slabs(this.isPaved);
     this.rim('rgb(0 0 0 / 10%)', this.isPaved, [0.06, 0.06, 0.06, 0.06]);
-    this.ramps();
     this.fill(SHADOW, (x, y) => {
       if (this.isWall(x, y)) this.wallShadow(x, y, 0.42);
       if (this.isTree(x, y)) this.disc(x + 0.85, y + 0.9, 0.68);
-      if (map.levels > 1 && map.hasFloor(x, y, 1)) ctx.rect(x + 0.8, y + 1, 1, 1);
+      if (map.levels > 1 && map.hasFloor(x, y, 1)) this.wallShadow(x, y, 1.1);
     });
+    this.ramps();
     this.walls(theme.wall, theme.face, 0.26);
     this.trees();
   }
