@@ -73,8 +73,7 @@ class Broadcast:
                 self.brief(seat, round)
         round.recast.clear()
 
-    def send(self, round: Round, news: dict[str, Any]) -> list[Seat]:
-        """Returns those for whom this was the first frame."""
+    def send(self, round: Round, news: dict[str, Any]) -> None:
         audience = self._roster.audience
         arrivals = [seat for seat in audience if seat.arrival]
         settled = [seat for seat in audience if not seat.arrival] if arrivals else audience
@@ -85,7 +84,6 @@ class Broadcast:
         self._post.flush(audience)
         for seat in arrivals:
             seat.arrival = None
-        return arrivals
 
     def _send_snapshots(self, round: Round, settled: list[Seat], arrivals: list[Seat]) -> None:
         self.seq = (self.seq + 1) % 2**32

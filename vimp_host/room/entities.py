@@ -79,7 +79,7 @@ class Group:
             return []
         rows = changes(self.block, old, self.sent)
         if not self.block.hot:
-            for id in (id for id, row in rows if row is not None and id in old):
+            for id in (id for id, row in rows if row is not None):
                 self._unfile(id)
                 self._file(id, self.live[id])
         return rows

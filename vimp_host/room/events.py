@@ -20,6 +20,9 @@ class RoomSpec:
     """What a room is opened with, besides its game's config."""
 
     options: dict[str, Any] = field(default_factory=dict)
+    """As submitted: what is left out gets its default."""
+    bots: int | None = None
+    """In place of `scripted.count`."""
     expansions: Sequence[str] = ()
     speed: str = "medium"
     hosted: bool = False

@@ -40,9 +40,15 @@ class Kicks:
             if seat.missed_pings >= self._config.rtt.max_missed_pings:
                 self._kick(seat, TechCode.KICK_FOR_MISSED_PINGS, CloseCode.KICK_FOR_MISSED_PINGS)
             else:
-                self.ping(seat)
+                self._ping(seat)
 
-    def ping(self, seat: Seat) -> None:
+    def ping_newcomers(self) -> None:
+        """Prediction needs the round trip from the start."""
+        for seat in self._roster.people:
+            if not seat.ping_id and seat.extended and seat.ready:
+                self._ping(seat)
+
+    def _ping(self, seat: Seat) -> None:
         seat.ping_id += 1
         seat.pinged_at = self._clock.monotonic()
         self._post.send(ServerPort.PING, seat.ping_id, seat)

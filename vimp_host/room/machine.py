@@ -182,6 +182,10 @@ class RoomMachine:
         return self.rotation.name
 
     @property
+    def options(self) -> dict[str, Any]:
+        return self.match.options
+
+    @property
     def in_results(self) -> bool:
         return self.match.over
 
@@ -258,10 +262,8 @@ class RoomMachine:
         timer = self.timers.get("tick")
         if timer and timer.fired % self._send_rate == 0:
             self.broadcast.brief_recast(self.round)
-            for seat in self.broadcast.send(self.round, self._news()):
-                # Prediction needs the round trip from the start.
-                if seat.extended and seat.pinged_at is None:
-                    self.kicks.ping(seat)
+            self.broadcast.send(self.round, self._news())
+            self.kicks.ping_newcomers()
 
     def _seconds_left(self) -> int:
         countdown = self.round.countdown

@@ -63,7 +63,7 @@ class Requests:
     def _room_request(self, seat: Seat, payload: Any) -> None:
         machine = self._machine
         match payload:
-            case ["settings", dict(settings)]:
+            case ["settings", dict(settings)] if seat.team in machine.setup.teams and not machine.match.over:
                 seat.settings = machine.setup.info.resolve_settings(settings, seat.settings, seat.team)
                 machine.post.queue(ServerPort.ROOM_DATA, {"settings": seat.settings}, seat)
                 machine.game.on_settings(seat)

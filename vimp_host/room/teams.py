@@ -14,7 +14,8 @@ class Teams:
     def __init__(self, machine: "RoomMachine") -> None:
         self._machine = machine
         self._roster = machine.roster
-        self.wanted_bots = machine.setup.config.scripted.count
+        bots = machine.spec.bots
+        self.wanted_bots = machine.setup.config.scripted.count if bots is None else bots
         self._bots_team: str | None = None
 
     def move(self, seat: Seat, team: str) -> bool:

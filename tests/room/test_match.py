@@ -1,0 +1,105 @@
+import pytest
+
+from tests.room.harness import Table
+from tests.room.pawns import CLIENT, CONFIG, pawns
+from vimp_host import GameInfo, UserError
+from vimp_host.room.events import Earned, MatchEnded, RoomSpec
+
+INFO = GameInfo(
+    options=[{"name": "fog", "label": "Fog", "type": "checkbox", "default": True}],
+    settings=[{"name": "hat", "label": "Hat", "type": "checkbox", "faction": "red"}],
+)
+RATED = pawns(CONFIG, client=CLIENT, info=INFO)
+
+
+@pytest.fixture
+def table():
+    return Table(RATED, room={"mapTime": 20_000})
+
+
+def duel(table):
+    ann, bob = table.join("Ann", "red", account="a"), table.join("Bob", "blue", account="b")
+    ann.say("/kill Bob")
+    return ann, bob
+
+
+def test_a_map_ends_on_results_with_play_stopped(table):
+    ann, _ = duel(table)
+    table.advance(20_000)
+    rows = ann.news()["results"]["rows"]
+    assert [(row["name"], row["rank"], row["outcome"]) for row in rows] == [
+        ("Ann", 1, "winner"),
+        ("Bob", 2, "loser"),
+    ]
+    assert (ann.take(17)[-1], ann.frames[-1].player, len(table.noticed(MatchEnded))) == (0, None, 1)
+
+
+def test_a_rematch_starts_when_all_ask_and_rotates_the_order(table):
+    ann, bob = duel(table)
+    table.advance(20_000)
+    ann.send(11, ["rematch"])
+    assert table.machine.in_results
+    bob.send(11, ["rematch"])
+    table.advance(50)
+    assert [(p.name, p.score, p.alive) for p in table.room.players] == [("Bob", 0, True), ("Ann", 0, True)]
+    assert ann.news()["results"] is None
+
+
+def test_a_rematch_comes_by_itself_and_a_voted_map_replaces_it(table):
+    ann, _ = duel(table)
+    table.advance(40_000)
+    assert not table.machine.in_results
+    table.advance(20_000)
+    ann.vote("mapChangeBySystem", "west")
+    table.advance(7000)
+    assert (table.room.map_name, [ended.number for ended in table.noticed(MatchEnded)]) == ("west", [1, 2])
+
+
+def test_bots_latecomers_and_second_tabs_are_not_rated_but_quitters_are():
+    table = Table(RATED, {"scripted": {"count": 1}}, room={"mapTime": 20_000})
+    _, bob = duel(table)
+    table.join("Twin", "red", account="a")
+    table.advance(12_000)
+    table.join("Late", "blue", account="c")
+    table.join("Fan", account="d")
+    bob.leave()
+    table.advance(8000)
+    assert {entry.name: (entry.rated, entry.quit) for entry in table.noticed(MatchEnded)[0].entries} == {
+        "Ann": (True, None),
+        "Twin": (False, None),
+        "Late": (False, None),
+        "Bot1": (False, None),
+        "Bob": (True, 0),
+    }
+
+
+def test_rank_and_state_are_stored_once_when_they_change(table):
+    ann, _ = duel(table)
+    ann.seat.state = {"hats": 1}
+    table.advance(12_000)
+    ann.leave()
+    assert table.noticed(Earned) == [Earned("a", "Ann", 1, {"hats": 1})]
+
+
+def test_options_get_defaults_and_settings_keep_to_their_faction(table):
+    ann, bob = duel(table)
+    for client in ann, bob:
+        client.send(11, ["settings", {"hat": True, "junk": 1}])
+    table.advance(50)
+    assert (ann.news()["settings"], bob.seat.settings) == ({"hat": True}, {})
+    assert table.room.options == {"fog": True}
+    assert Table(RATED, spec=RoomSpec(options={"fog": False})).room.options == {}
+
+
+def test_kept_data_lasts_for_the_match_and_must_be_plain(table):
+    table.room.keep["wave"] = 3
+    table.room.restart_round()
+    table.advance(50)
+    assert table.room.keep == {"wave": 3}
+    table.room.end_match()
+    table.advance(21_000)
+    assert table.room.keep == {}
+    table.room.keep["bad"] = {1, 2}
+    table.room.restart_round()
+    with pytest.raises(UserError, match="plain data"):
+        table.advance(50)
