@@ -69,7 +69,7 @@ def check(data: bytes) -> None:
 
 
 def seeds() -> list[bytes]:
-    inputs = ["1:down:fire", "4294967296:up:left:12.5", "3:aim:-1.5e3:7:3"]
+    inputs = ["1:down:fire", "4294967296:up:left:12.5", "3:aim:-1.5e3:7:3:12.5"]
     messages = [Message(5, text) for text in inputs]
     messages += [Message(1, {"name": "Zoë\n😀", "more": [[1.5e300, -7, 2**63, None, True]]}), Message(2)]
     packer, writer, frame, stream = Packer(SCHEMA), FrameWriter(compact=True), None, []

@@ -82,6 +82,7 @@ def test_nesting_is_bounded():
         ("4294967297:up:gun left", KeyInput(1, False, "gun left", None)),
         ("2:down:fire:120.25", KeyInput(2, True, "fire", 120.25)),
         ("3:aim:12.5:-7:3", AimInput(3, 12.5, -7.0, 3)),
+        ("3:aim:1:2:1:120.25", AimInput(3, 1.0, 2.0, 1, 120.25)),
         ("3:aim:1e-07:-2.5e+21:0", AimInput(3, 1e-7, -2.5e21, 0)),
     ],
 )
@@ -93,7 +94,12 @@ def test_inputs_are_parsed(text, parsed):
     "number", ["nan", "NaN", "inf", "-Infinity", "1e999", "1e39", "-1e39", "", "1_0", "٣", " 1"]
 )
 def test_a_number_that_an_f32_cannot_hold_never_gets_through(number):
-    for text in f"1:aim:{number}:0:1", f"1:aim:0:{number}:1", f"1:down:fire:{number}":
+    for text in (
+        f"1:aim:{number}:0:1",
+        f"1:aim:0:{number}:1",
+        f"1:aim:0:0:1:{number}",
+        f"1:down:fire:{number}",
+    ):
         assert parse_input(text) is None
 
 

@@ -18,7 +18,7 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 _PLAIN_INPUT = re.compile(r'\[5, ?"([ !#-\[\]-~]*)"\]').fullmatch
 _NUMBER = r"(-?[0-9]{1,40}(?:\.[0-9]{1,40})?(?:[eE][-+]?[0-9]{1,3})?)"
 _KEY = re.compile(rf"([0-9]{{1,20}}):(down|up):([^:]+)(?::{_NUMBER})?").fullmatch
-_AIM = re.compile(rf"([0-9]{{1,20}}):aim:{_NUMBER}:{_NUMBER}:([0-9]{{1,10}})").fullmatch
+_AIM = re.compile(rf"([0-9]{{1,20}}):aim:{_NUMBER}:{_NUMBER}:([0-9]{{1,10}})(?::{_NUMBER})?").fullmatch
 
 
 class Message:
@@ -56,6 +56,7 @@ class AimInput(NamedTuple):
     x: float
     y: float
     flags: int
+    view: float | None = None
 
 
 def parse_message(data: str | bytes) -> tuple[int, object] | None:
@@ -92,7 +93,10 @@ def _is_plain(value: object, depth: int) -> bool:
 
 
 def parse_input(payload: object) -> KeyInput | AimInput | None:
-    """Reads a key or pointer input. None if it is malformed or holds a number that an f32 cannot."""
+    """Reads a key or pointer input. None if it is malformed or holds a number that an f32 cannot.
+
+    Either may end in `:VIEW`, the fractional frame number that the client was drawing.
+    """
     if not isinstance(payload, str):
         return None
     if key := _KEY(payload):
@@ -102,6 +106,7 @@ def parse_input(payload: object) -> KeyInput | AimInput | None:
             return KeyInput(int(seq) & 0xFFFFFFFF, action == "down", name, view)
     elif aim := _AIM(payload):
         x, y = float(aim[2]), float(aim[3])
-        if abs(x) <= F32_MAX and abs(y) <= F32_MAX:
-            return AimInput(int(aim[1]) & 0xFFFFFFFF, x, y, int(aim[4]) & 0xFFFFFFFF)
+        view = None if aim[5] is None else float(aim[5])
+        if max(abs(x), abs(y), abs(view or 0)) <= F32_MAX:
+            return AimInput(int(aim[1]) & 0xFFFFFFFF, x, y, int(aim[4]) & 0xFFFFFFFF, view)
     return None
