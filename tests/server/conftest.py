@@ -1,0 +1,17 @@
+import contextlib
+
+import pytest
+
+from tests.server.virtual import virtual_world
+
+
+@pytest.fixture
+async def open_world(tmp_path):
+    """Starts a host on virtual time. Keywords are `config` and those of the `[server]` table."""
+    async with contextlib.AsyncExitStack() as stack:
+        yield lambda **options: stack.enter_async_context(virtual_world(tmp_path, **options))
+
+
+@pytest.fixture
+async def world(open_world):
+    return await open_world()

@@ -1,0 +1,181 @@
+"""Who gets in, and the life of rooms."""
+
+import asyncio
+import gc
+import weakref
+
+import pytest
+
+from tests.server.virtual import Peer, handshake
+from vimp_host.room.events import Restart
+from vimp_host.server.errors import ServerBusy
+from vimp_host.server.shutdown import drain
+from vimp_host.wire.codes import CloseCode
+
+
+def timers(world):
+    return [timer for timer in world.loop._scheduled if not timer.cancelled()]
+
+
+async def test_the_default_room_is_found_with_or_without_its_id_and_no_other_is(world):
+    await world.join("Ann")
+    await world.join("Bob", "?room=dots")
+    assert len(world.room.machine.seats) == 2
+    assert (await world.connect("?room=nowhere")).closed == 4015
+
+
+async def test_of_50_joins_at_once_30_get_in_and_20_are_told_why(world):
+    peers = [Peer(world, "") for _ in range(50)]
+    for step in range(5):
+        await world.settle()
+        for number, peer in enumerate(peers):
+            if not peer.closed:
+                peer.send(*handshake(f"Player{number}")[step])
+    await world.pass_time(0.1)
+    assert sum(bool(peer.frames) for peer in peers) == 30
+    assert [(peer.got(8)[-1], peer.closed) for peer in peers if not peer.frames] == [([6, [30]], 4006)] * 20
+
+
+@pytest.mark.parametrize(
+    ("origin", "allowed", "code"),
+    [
+        ("http://game.test", [], None),
+        ("https://GAME.test:443", [], None),
+        ("http://game.test:8080", [], 4001),
+        ("http://game.test.evil.test", [], 4001),
+        ("null", [], 4001),
+        ("https://friend.test", ["https://friend.test/"], None),
+        ("http://friend.test", ["https://friend.test"], 4001),
+        ("https://anyone.test", ["*"], None),
+    ],
+)
+async def test_a_browser_on_another_site_needs_to_be_allowed(open_world, origin, allowed, code):
+    world = await open_world(allowedOrigins=allowed)
+    headers = {"Origin": origin, "X-Forwarded-Host": origin.partition("//")[2]}
+    assert (await world.connect(headers=headers)).closed == code
+
+
+async def test_connections_a_minute_are_limited_for_each_address(open_world):
+    world = await open_world(limits={"connectionsPerMinute": 2})
+    assert [(await world.connect()).closed for _ in range(3)] == [None, None, 4009]
+    assert (await world.connect(address="192.0.2.2")).closed is None
+    assert [(await world.connect(address=f"2001:db8::{n}")).closed for n in range(3)] == [None, None, 4009]
+    await world.pass_time(60)
+    assert (await world.connect()).closed is None
+
+
+async def test_only_a_trusted_proxy_can_name_the_client(open_world):
+    world = await open_world(limits={"connectionsPerMinute": 1}, trustedProxies=["10.0.0.0/8"])
+
+    async def through(peer, forwarded):
+        return (await world.connect(address=peer, headers={"X-Forwarded-For": forwarded})).closed
+
+    assert [await through("10.0.0.1", f"198.51.100.{n}") for n in (1, 2, 1)] == [None, None, 4009]
+    assert await through("::ffff:10.0.0.1", "203.0.113.9, 198.51.100.2:4711, 10.0.0.2") == 4009
+    assert [await through("192.0.2.7", f"203.0.113.{n}") for n in (1, 2)] == [None, 4009]
+
+
+async def test_connections_and_unfinished_handshakes_are_capped(open_world):
+    world = await open_world(limits={"connections": 3, "handshakes": 1})
+    await world.join("Ann")
+    dawdler = await world.connect()
+    assert (await world.connect()).closed == 4017
+    dawdler.leave()
+    await world.join("Bob")
+    await world.join("Cy")
+    assert (await world.connect()).closed == 4017
+
+
+async def test_rooms_are_capped(open_world):
+    world = await open_world(limits={"rooms": 2})
+    world.host.create_room("dots")
+    with pytest.raises(ServerBusy, match="2 rooms"):
+        world.host.create_room("dots")
+
+
+async def test_an_overloaded_process_refuses_new_rooms_and_names_the_slow_game(world):
+    ann = await world.join()
+
+    def work():
+        world.now += 0.007
+
+    slowness = world.room.machine.room.every(1 / 120, work)
+    await world.pass_time(5)
+    with pytest.raises(ServerBusy, match=r"slowest game is dots, at 7\.0 ms"):
+        world.host.create_room("dots")
+    assert ann.closed is None
+    slowness.cancel()
+    await world.pass_time(3)
+    assert world.host.create_room("dots")
+
+
+async def test_an_empty_room_stops_ticking_and_an_idle_server_sets_no_timer(open_world):
+    world = await open_world(config={"scripted": {"count": 2}})
+    ann = await world.join()
+    ann.leave()
+    await world.settle()
+    tick = world.room.machine.tick
+    await world.pass_time(600)
+    await world.host.store.read(lambda _: None)
+    await world.pass_time(0)
+    assert (world.room.machine.tick, timers(world)) == (tick, [])
+
+    await world.join()
+    assert world.room.machine.tick - tick < 30
+    assert world.metric("lost_ticks_total", game="dots") == 0
+
+
+async def test_a_room_that_nobody_joins_or_everybody_has_left_is_closed(world):
+    unjoined, used = world.host.create_room("dots"), world.host.create_room("dots")
+    ann = await world.join(query=f"?room={used.id}")
+    await world.pass_time(2)
+    ann.leave()
+    await world.pass_time(119.5)
+    assert (unjoined.closed, used.closed) == (True, False)
+    await world.pass_time(3)
+    assert list(world.host.rooms) == ["dots"]
+
+
+async def test_closed_rooms_leave_nothing_behind(world):
+    await world.guest_token()
+    tasks, references = len(asyncio.all_tasks()), []
+    for number in range(200):
+        room = world.host.create_room("dots")
+        if number % 20 == 0:
+            await world.join(query=f"?room={room.id}")
+        references += [weakref.ref(room), weakref.ref(room.machine)]
+        room.shut(CloseCode.ROOM_CLOSED)
+    del room
+    await world.pass_time(3)
+    gc.collect()
+    assert not any(reference() for reference in references)
+    assert len(asyncio.all_tasks()) <= tasks and not timers(world) and not world.host.gate.links
+
+
+async def test_draining_takes_no_new_room_lets_players_resume_and_ends_with_the_round(world):
+    ann = await world.join()
+    draining = asyncio.create_task(drain(world.host))
+    await world.pass_time(1)
+    with pytest.raises(ServerBusy, match="shutting down"):
+        world.host.create_room("dots")
+    assert "shutting down" in ann.got(15)[-1][0]
+    ann.abort()
+    await world.pass_time(1)
+    back = await world.resume(ann.session)
+    assert back.got(20)[0]["ok"] and not draining.done()
+
+    world.room.post(Restart())
+    await world.pass_time(0.1)
+    assert draining.done() and back.closed == 1001
+
+
+async def test_draining_ends_at_its_deadline_if_the_round_does_not(world):
+    ann = await world.join()
+    draining = asyncio.create_task(drain(world.host))
+    await world.pass_time(24.9)
+    assert ann.closed is None
+    await world.pass_time(0.2)
+    assert draining.done() and (ann.closed, ann.socket.close_rcvd.reason) == (
+        1001,
+        "The server is shutting down.",
+    )

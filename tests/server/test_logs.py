@@ -1,0 +1,32 @@
+import json
+import logging
+
+from vimp_host.server.logs import LogFormat
+
+HOSTILE = "Ann\n2030-01-01 error   forged \x1b[2J"
+
+
+def record(**fields):
+    error = ValueError(HOSTILE)
+    return logging.makeLogRecord(
+        {"msg": "room crashed", "levelname": "ERROR", "exc_info": (ValueError, error, None), **fields}
+    )
+
+
+def test_a_json_line_holds_the_event_its_fields_and_its_traceback():
+    [line] = LogFormat(as_json=True).format(record(text=HOSTILE, id=3)).splitlines()
+    entry = json.loads(line)
+    assert (entry["level"], entry["event"], entry["text"], entry["id"]) == (
+        "error",
+        "room crashed",
+        HOSTILE,
+        3,
+    )
+    assert "ValueError" in entry["traceback"]
+
+
+def test_a_players_text_cannot_forge_a_line_or_drive_the_terminal():
+    text = LogFormat(as_json=False).format(record(room="dots", text=HOSTILE))
+    first, *rest = text.splitlines()
+    assert 'room crashed room=dots text="Ann\\n2030' in first
+    assert all(line.startswith("    ") for line in rest) and "\x1b" not in text

@@ -1,0 +1,60 @@
+"""The `[server]` table, from each of its sources."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from vimp_host.cli.serve import read_settings
+from vimp_host.errors import UserError
+from vimp_host.server.settings import Limits, ServerSettings
+
+
+def test_flags_go_over_the_environment_which_goes_over_the_file(tmp_path, monkeypatch):
+    file = tmp_path / "server.toml"
+    file.write_text(
+        '[server]\nport = 1\nhost = "::"\nlatency = 1\n[server.limits]\nrooms = 7\nhandshakes = 7'
+    )
+    environment = {
+        "VIMP_PORT": "2",
+        "VIMP_LATENCY": "2",
+        "VIMP_LIMITS_ROOMS": "8",
+        "VIMP_ADMIN_TOKEN": "12345",
+        "VIMP_TRUSTED_PROXIES": "10.0.0.0/8, ::1",
+        "VIMP_LOBBY_ROOMS_PER_MINUTE": "4",
+    }
+    for name, value in environment.items():
+        monkeypatch.setenv(name, value)
+    settings = read_settings(file, ["server.jitter=5", "maxPlayers=2"], {"port": 3, "host": None})
+    assert (settings.host, settings.latency, settings.port, settings.jitter) == ("::", 2, 3, 5)
+    assert (settings.limits.rooms, settings.limits.handshakes, settings.lobby.rooms_per_minute) == (8, 7, 4)
+    assert (settings.admin_token, settings.trusted_proxies) == ("12345", ["10.0.0.0/8", "::1"])
+    assert "12345" not in repr(settings)
+
+
+@pytest.mark.parametrize(
+    ("variable", "value", "message"),
+    [
+        ("VIMP_PORT", "tcp://10.0.0.1:80", "VIMP_PORT: port"),
+        ("VIMP_LIMITS_ROOMS", "500", "VIMP_LIMITS_ROOMS: limits.rooms .*120"),
+        ("VIMP_TRUSTED_PROXIES", "nginx", "'nginx'.*10.0.0.0/8"),
+        ("VIMP_ALLOWED_ORIGINS", "example.com", "'example.com'.*https://example.com"),
+        ("VIMP_PATH_PREFIX", "/a/../b", "plain path"),
+        ("VIMP_PUBLIC_URL", "example.com", "publicUrl .*https://"),
+        ("VIMP_TLS_KEY", "key.pem", "tlsKey needs tlsCert"),
+        ("VIMP_ADMIN_TOKEN", "two words", "adminToken must be printable ASCII with no spaces$"),
+    ],
+)
+def test_a_wrong_value_is_refused_with_its_source(monkeypatch, variable, value, message):
+    monkeypatch.setenv(variable, value)
+    with pytest.raises(UserError, match=message):
+        read_settings(None, [], {})
+
+
+def test_the_operations_page_has_every_setting_and_every_limit_with_its_default():
+    page = (Path(__file__).parents[2] / "docs" / "operations.md").read_text(encoding="utf-8")
+    assert [
+        field.alias for field in ServerSettings.model_fields.values() if f"`{field.alias}`" not in page
+    ] == []
+    for key, default in Limits().model_dump(by_alias=True).items():
+        assert re.search(rf"\| `{key}` \| {default} \|", page), key
