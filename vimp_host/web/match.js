@@ -27,7 +27,7 @@ export class Match {
    * @param {Pick<import('./game-api.js').Game, 'panel' | 'setPreference'>} shared
    */
   constructor(config, teams, assets, shared) {
-    const images = new Images(new URL('img/', assets));
+    const images = new Images(new URL('img/', assets), config.images);
     this.reader = new FrameReader(config.snapshot);
     this.timeline = new Timeline(config);
     this.mixer = new Mixer(config.parts?.sounds ?? {}, new URL('sounds/', assets));
@@ -115,7 +115,8 @@ export class Match {
       else if (type === 'event') stage.cast.flash(key, row);
     }
     hooks.update?.(dt);
-    stage.draw(dt);
+    // Painting terrain for a guessed place would only hold up the first frame and the first ping.
+    if (sample.camera || game.me) stage.draw(dt);
     const zoom = stage.main.options.dynamicCamera ? camera.zoom : 1;
     this.mixer.update({ x, y, magnification: ((stage.main.width || 1) / REFERENCE_WIDTH) * zoom }, now);
   }

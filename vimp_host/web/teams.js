@@ -14,10 +14,11 @@ export class Teams {
   /** @param {Record<string, any>} config */
   constructor({ teams = {}, spectatorTeam, teamLooks = {} }) {
     const playing = Object.keys(teams).filter((name) => name !== spectatorTeam);
-    /** @type {{id: number, name: string, label: string, color: string}[]} */
+    /** @type {{id: number, name: string, label: string, playing: boolean, color: string}[]} */
     this.all = Object.entries(teams).map(([name, id]) => {
       const stock = NAMED_COLORS.get(name.toLowerCase()) ?? PALETTE[playing.indexOf(name) % PALETTE.length];
-      return { id, name, label: name, color: stock ?? NEUTRAL, ...teamLooks[name] };
+      const label = name.charAt(0).toUpperCase() + name.slice(1);
+      return { id, name, label, playing: name !== spectatorTeam, color: stock ?? NEUTRAL, ...teamLooks[name] };
     });
     this.rivals = playing.length > 1;
   }

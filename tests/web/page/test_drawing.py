@@ -17,7 +17,7 @@ def reddish(color):
 def draw_until(host, x, y, color):
     """Images load in real time."""
     for _ in range(200):
-        host.advance(20)
+        host.play(STANDING)
         if host.pixel(x, y) == color:
             return
     raise AssertionError(f"{host.pixel(x, y)} is not {color}")
@@ -51,7 +51,7 @@ def test_tiled_art_is_flipped_and_its_upper_layers_cover_actors(host):
         "layers": [{"map": [[1, 2]]}, {"above": True, "sprites": [[1, 64, 64, 64, 32, 0]]}],
     }
     host.join(map={**MAP, "art": art})
-    host.play(STANDING, STANDING, STANDING)
+    host.play(STANDING, STANDING)
     draw_until(host, 8, 16, YELLOW)
     points = [(24, 16), (48, 8), (48, 24), (144, 144), (80, 80)]
     assert [host.pixel(x, y) for x, y in points] == [BLUE, BLUE, YELLOW, GREEN, YELLOW]

@@ -45,7 +45,7 @@ def test_chat_fills_texts_keeps_markup_as_text_and_lets_lines_fade(host):
     for line in ["s:1:red", "s:2:red", "m:0:a%3A%2Cb%252C", "z:9", ["<i>hi</i>", "<b>Bo</b>", 2], ["Plain"]]:
         host.send(15, line)
     assert host.texts("#chat .line") == [
-        "Go red! {1}",
+        "Go Red! {1}",
         "Current map: a:,b%2C",
         "<b>Bo</b>: <i>hi</i>",
         "Plain",
@@ -86,7 +86,7 @@ def test_the_scoreboard_shows_while_tab_is_held_sorted_by_config_or_by_click(hos
     host.send(14, [[["3", 3, None]], []])
     host.page.keyboard.down("Tab")
     assert host.texts("#stat tbody td:first-child") == ["Cy", "Bo", "Ann"]
-    assert host.texts(".stat-head td") == ["red · 3", "28", "4"]
+    assert host.texts(".stat-head td") == ["Red · 3", "28", "4"]
     assert host.texts(".is-self td")[0] == "Ann"
     host.page.click("th:text('Name')")
     assert host.texts("#stat tbody td:first-child") == ["Ann", "Bo", "Cy"]

@@ -78,6 +78,7 @@ export class Canvas {
     const [x, y] = [camera.x, camera.y].map((centre, axis) => {
       if (options.dynamicCamera) centre += camera.lookAhead[axis];
       if (options.fitMap) centre = keepInside(centre, half[axis], extent[axis], map.step * 3);
+      if (options.fixSize) centre = keepInside(centre, half[axis], extent[axis], 0);
       return options.shakeCamera ? centre + camera.shake[axis] / scale : centre;
     });
     this.view = { x, y, left: x - half[0], top: y - half[1], right: x + half[0], bottom: y + half[1], scale };

@@ -3,8 +3,9 @@ export class Images {
   /** @type {Map<string, {image: HTMLImageElement | null, settled: Promise<void>}>} */
   #entries = new Map();
 
-  /** @param {URL} folder */
-  constructor(folder) {
+  /** @param {URL} folder @param {string[]} [present] The names that the host has; no other is asked for. */
+  constructor(folder, present) {
+    this.present = present;
     this.folder = folder;
   }
 
@@ -26,10 +27,11 @@ export class Images {
     /** @type {Promise<void>} */
     const settled = new Promise((resolve) => {
       image.onload = () => resolve(void (entry.image = image));
-      image.onerror = () => resolve(console.warn(`The image ${name} did not load; plain colours stand in.`));
+      image.onerror = () => resolve(console.warn(`The image ${name} is missing; plain colours stand in.`));
     });
     const entry = { image: /** @type {HTMLImageElement | null} */ (null), settled };
-    image.src = new URL(name.split('/').map(encodeURIComponent).join('/'), this.folder).href;
+    if (this.present?.includes(name) === false) image.dispatchEvent(new Event('error'));
+    else image.src = new URL(name.split('/').map(encodeURIComponent).join('/'), this.folder).href;
     this.#entries.set(name, entry);
     return entry;
   }

@@ -30,7 +30,9 @@ export function castShadows(ctx, area, heightAt, grounded) {
     ctx.closePath();
   });
   ctx.fillStyle = SHADOW;
+  ctx.globalCompositeOperation = 'source-atop'; // Open air takes no shadow.
   ctx.fill();
+  ctx.globalCompositeOperation = 'source-over';
 }
 
 /**

@@ -67,18 +67,14 @@ export class Terrain {
       map.hasFloor(x, y, level) || map.ramp(x, y) !== null;
     this.#paintArt(ctx, area, false);
     ctx.scale(map.step, map.step);
-    if (!this.art) {
-      eachCell(area, 0, (x, y) => {
-        if (map.hasFloor(x, y, level) || map.ramp(x, y)?.from === level) this.#paintFloor(ctx, x, y, level);
-      });
-    }
+    if (!this.art) eachCell(area, 0, (x, y) => map.hasFloor(x, y, level) && this.#paintFloor(ctx, x, y, level));
+    castShadows(ctx, area, (x, y) => this.#clearance(x, y, level), false);
+    // A ramp rises out of its deck's shadow.
+    if (!this.art) eachCell(area, 0, (x, y) => map.ramp(x, y)?.from === level && this.#paintFloor(ctx, x, y, level));
     shadeRamps(ctx, map, area);
     if (level > 0) eachCell(area, 0, (x, y) => map.hasFloor(x, y, level) && bevel(ctx, x, y, onDeck, 0.3));
-    ctx.globalCompositeOperation = 'source-atop';
-    if (!this.art) castShadows(ctx, area, heightAt, true);
-    castShadows(ctx, area, (x, y) => this.#clearance(x, y, level), false);
-    ctx.globalCompositeOperation = 'source-over';
     if (this.art) return;
+    castShadows(ctx, area, heightAt, true);
     eachCell(area, 0, (x, y) => {
       const height = heightAt(x, y);
       if (!height) return;

@@ -61,7 +61,8 @@ export class Chat {
   /** @param {[string, string?, number?, string?]} message */
   #playerLine([text, name, team = -1, color = '']) {
     if (name == null) return element('div', { className: 'line system' }, String(text));
-    const tint = /^#([0-9a-f]{3}){1,2}$/i.test(color) ? color : this.teams.color(team);
+    const usual = this.teams.rivals ? this.teams.color(team) : 'var(--accent)';
+    const tint = /^#([0-9a-f]{3}){1,2}$/i.test(color) ? color : usual;
     return element('div', { className: 'line' }, colored(element('bdi', {}, name), tint), ': ', String(text));
   }
 

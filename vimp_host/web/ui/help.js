@@ -25,12 +25,19 @@ export function help(config, sections) {
     ...shown.map(({ heading, lines }) =>
       element(
         'section',
-        { className: lines.every((line) => line.keys || line.separator) ? 'keyboard-only' : '' },
+        { className: sectionClass(lines) },
         heading && element('h2', {}, heading),
         ...lines.map(helpLine),
       ),
     ),
   );
+}
+
+/** @param {Line[]} lines */
+function sectionClass(lines) {
+  const onlyKeys = lines.every((line) => line.keys || line.separator);
+  const brief = lines.every(({ keys = [], text = '' }) => text.length + 4 * [keys].flat().length <= 24);
+  return `${onlyKeys ? 'keyboard-only' : ''} ${brief ? 'brief' : ''}`;
 }
 
 /** @param {Line} line */

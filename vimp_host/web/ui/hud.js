@@ -106,7 +106,7 @@ export class Hud {
    * @param {number | undefined} team
    */
   showRole(watching, team) {
-    const spectator = this.teams.byId(team ?? -1)?.name === this.config.spectatorTeam;
+    const spectator = this.teams.byId(team ?? -1)?.playing === false;
     const canJoin = spectator && this.config.modules.vote.params?.templates?.teamChange;
     const onclick = () => this.vote.receive({ name: 'teamChange' });
     this.watching.hidden = !watching || this.replay;

@@ -60,7 +60,8 @@ export class Scoreboard {
   #table(teamId, id) {
     const { columns = [], heads = {}, sortList = {} } = this.params;
     const lines = [...this.#lines.values()].filter((line) => line.team === teamId);
-    if (!lines.length && !heads[teamId]) return null;
+    const { label = id, playing = true } = this.teams.byId(teamId) ?? {};
+    if (!lines.length && !playing) return null;
     /** @type {SortKey[]} */
     const order = this.#chosen ? [this.#chosen] : (sortList[id] ?? []);
     lines.sort((a, b) => a.body - b.body || compare(a.cells, b.cells, order, this.#chosen !== null));
@@ -70,17 +71,17 @@ export class Scoreboard {
       const texts = Array.from(columns.length ? columns : cells, (_, index) => String(cells[index] ?? ''));
       return element('tr', { className }, ...texts.map((text) => element('td', {}, text)));
     };
-    const label = this.teams.byId(teamId)?.label ?? id;
     const totals = (heads[teamId] && this.#heads.get(teamId)?.filter(Boolean)) || [['']];
+    const color = this.teams.rivals ? this.teams.color(teamId) : undefined;
     const head = totals.map((/** @type {Cells} */ [count, ...rest]) =>
-      colored(row([count === '' ? label : `${label} · ${count}`, ...rest], 'stat-head'), this.teams.color(teamId)),
+      colored(row([count === '' ? label : `${label} · ${count}`, ...rest], 'stat-head'), color),
     );
     const body = lines.map((line) => {
       const own = Number(line.id) === this.you();
       return row(line.cells, `${own ? 'is-self' : ''} ${line.cells.slice(1).includes('dead') ? 'is-dead' : ''}`);
     });
-    const labels = heads[teamId] && element('tr', {}, ...columns.map(this.#columnHeading, this));
-    const className = heads[teamId] ? '' : 'watchers';
+    const labels = playing && element('tr', {}, ...columns.map(this.#columnHeading, this));
+    const className = playing ? '' : 'watchers';
     return element('table', { id, className }, element('thead', {}, ...head, labels), element('tbody', {}, ...body));
   }
 

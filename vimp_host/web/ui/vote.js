@@ -3,6 +3,8 @@ import { fill } from './text.js';
 
 const PAGE_SIZE = 7;
 const MAX_WAITING = 8;
+/** The vote on a new host keeps its own time, whatever the game's. */
+const HOST_VOTE = { name: '@changeHost', time: 15000 };
 
 /**
  * @typedef {object} Ballot
@@ -84,7 +86,8 @@ export class Vote {
    * @returns {Ballot}
    */
   #make(name, [title, values, timeOff], asked) {
-    const closesAt = timeOff ? null : performance.now() + this.params.time;
+    const time = name === HOST_VOTE.name ? HOST_VOTE.time : this.params.time;
+    const closesAt = timeOff ? null : performance.now() + time;
     return { name, title, values: values ?? [], closesAt, asked };
   }
 
