@@ -11,9 +11,9 @@ from .weapons import BOMB, GUN, line_of_fire
 SIGHT = 85.0  # about as far as a person's screen shows
 DUEL_RANGE = 55.0
 REACTION = 0.5
-SHOT_PAUSE = (0.7, 1.3)
+SHOT_PAUSE = (0.8, 1.5)
 BOMB_PAUSE = (5.0, 12.0)
-AIM_ERROR = 0.085
+AIM_ERROR = 0.095
 AIM_STEP = 0.45  # the most that the turret turns between two thoughts
 DETOUR_TIME = 14.0
 

@@ -11,8 +11,10 @@ Place = tuple[float, float, int]
 CLEARANCE = 5.5
 SQUEEZE = 3.5  # for when only a narrow gap leads there
 ARRIVED = 7.0
+LOOKAHEAD = 18.0
 # A tank that has gone less than this far in this long is stuck.
 HEADWAY, PATIENCE = 3.0, 1.0
+CRAWL = 18.0  # at full throttle, it means that the tank is shoving something heavy
 
 
 def turn_between(angle: float, wanted: float) -> float:
@@ -46,16 +48,18 @@ class Driver:
 
     def head(self, angle: float) -> list[str]:
         """Drives that way without a plan, or as near to it as the walls allow."""
-        tank, self.replan_at = self.tank, 0.0
+        self.replan_at = 0.0
         for swerve in (0.0, 0.7, -0.7, 1.4, -1.4, 2.2, -2.2):
-            if self.room.map.wall_distance(tank.x, tank.y, angle + swerve, 18, tank.level) >= 18:
+            if self._is_open(angle + swerve):
                 return self._steer(angle + swerve)
         return self._steer(angle + math.pi)
 
     def _steer(self, angle: float) -> list[str]:
         tank, now = self.tank, self.room.time
         x, y, since = self.last_seen
-        if math.hypot(tank.x - x, tank.y - y) > HEADWAY:
+        if now >= self.escape_until and tank.throttle > 0.97 and math.hypot(tank.vx, tank.vy) < CRAWL:
+            self._break_free()
+        elif math.hypot(tank.x - x, tank.y - y) > HEADWAY:
             self.last_seen = (tank.x, tank.y, now)
         elif now - since > PATIENCE:
             self._break_free()
@@ -69,17 +73,23 @@ class Driver:
         return keys
 
     def _dodge(self, angle: float) -> float:
-        """A swerve round a tank or wreck that is in the way, which paths know nothing of."""
+        """A swerve round a tank, wreck or crate that is in the way, which paths know nothing of."""
         tank = self.tank
         cos, sin = math.cos(angle), math.sin(angle)
-        for other in self.room.all(Tank):
-            dx, dy = other.x - tank.x, other.y - tank.y
-            if 0 < dx * cos + dy * sin < 17 and abs(aside := dy * cos - dx * sin) < 7:
+        obstacles = [(other.x, other.y) for other in self.room.all(Tank) if other.level == tank.level]
+        if crate := self.room.ray(tank.x, tank.y, angle, LOOKAHEAD, level=tank.level).crate:
+            obstacles.append(crate.pose[:2])
+        for x, y in obstacles:
+            dx, dy = x - tank.x, y - tank.y
+            if 0 < dx * cos + dy * sin < LOOKAHEAD and abs(aside := dy * cos - dx * sin) < 7:
                 swerve = -math.copysign(0.9, aside)
-                is_open = self.room.map.wall_distance(tank.x, tank.y, angle + swerve, 14, tank.level) >= 14
-                if is_open and other.level == tank.level:
+                if self._is_open(angle + swerve):
                     return swerve
         return 0.0
+
+    def _is_open(self, angle: float) -> bool:
+        tank = self.tank
+        return self.room.map.wall_distance(tank.x, tank.y, angle, LOOKAHEAD, tank.level) >= LOOKAHEAD
 
     def _break_free(self) -> None:
         room, tank = self.room, self.tank

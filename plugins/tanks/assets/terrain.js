@@ -42,7 +42,7 @@ export function paintMap(game, ctx, area) {
   else if (area.level) painter.deck();
   else painter.ground();
   ctx.globalCompositeOperation = 'source-atop';
-  if (game.hasDisplay('night')) painter.fill('rgb(8 13 40 / 70%)', (x, y) => ctx.rect(x, y, 1, 1));
+  if (game.hasDisplay('night')) painter.fill('rgb(8 13 40 / 60%)', (x, y) => ctx.rect(x, y, 1, 1));
   if (game.hasDisplay('grid') || game.hasDisplay('blueprint')) painter.grid();
   return true;
 }

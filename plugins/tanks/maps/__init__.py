@@ -6,6 +6,7 @@ neither side has the better ground.
 """
 
 import math
+import re
 from pathlib import Path
 from typing import Any
 
@@ -18,11 +19,12 @@ DECK_TILES = {"=": 6, "O": 6, "-": 7, "H": 7}
 
 def load(name: str, theme: str) -> dict[str, Any]:
     west = (Path(__file__).parent / f"{name}.txt").read_text(encoding="utf-8").split()
-    east = [line[::-1].replace(">", "<").replace("@", ":") for line in reversed(west)]
-    picture = [left.replace("@", ":") + right for left, right in zip(west, east, strict=True)]
+    east = [line[::-1].replace(">", "<") for line in reversed(west)]
+    picture = [left + right for left, right in zip(west, east, strict=True)]
+    paved = [re.sub("@|(?<=:)o|o(?=:)", ":", line) for line in picture]
     data = {
         "step": STEP,
-        "map": _tiles(picture, GROUND_TILES),
+        "map": _tiles(paved, GROUND_TILES),
         "physicsStatic": [1, 2],
         "physicsDynamic": [
             _crate(x, y, level) for level, symbol in enumerate("oO") for x, y in _centres(picture, symbol)
