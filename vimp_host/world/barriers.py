@@ -7,7 +7,7 @@ from vimp_host.world.climbing import guard_filter, wall_filter
 from vimp_host.world.terrain import Rect, Terrain
 
 # A map with more walls than this gets them chunk by chunk, as bodies come near.
-BUILT_AT_ONCE = 400
+BUILT_AT_ONCE = 1500
 CHUNK_TILES = 4
 MAX_CHUNKS = 4096
 

@@ -1,0 +1,93 @@
+"""A real room's config, map and frames, drawn through the timeline and the predictor."""
+
+import pytest
+
+from tests.room.harness import Table
+from tests.world.movers import BRIDGE, crate
+from vimp_host import Body, Box, Entity, Game, Keys, Plugin, f32, predicted, u8
+
+ONE_WAY = 75
+
+_DRAW = """async ({config, map, code, events}) => {
+  const {Predictor} = await import('/vimp_host/web/net/predictor.js');
+  const {Timeline} = await import('/vimp_host/web/net/timeline.js');
+  const {move} = await import(`data:text/javascript,${encodeURIComponent(code)}`);
+  const [timeline, predictor] = [new Timeline(config), new Predictor(config, move)];
+  predictor.setMap(map);
+  predictor.setRtt(150);
+  const drawn = [];
+  for (const [now, kind, value] of events) {
+    if (kind === 'input') predictor.input(value.seq, now, value);
+    if (kind === 'frame') timeline.push(value, now);
+    if (kind === 'frame') predictor.reconcile(value, now);
+    if (kind !== 'draw') continue;
+    const crate = timeline.sample(now).entities[config.mapSetId].get(0);
+    const me = predictor.sample(now);
+    if (me) drawn.push({now, crate: {...crate}, me: {...me}, time: predictor.time});
+  }
+  return drawn;
+}"""
+
+
+class Rover(Entity):
+    x: f32 = 0.0
+    y: f32 = 0.0
+    z: f32 = 0.0
+    level: u8 = 0
+    look = Box(8, 6)
+    body = Body(density=20)
+
+
+@predicted
+def move(me: Rover, keys: Keys, dt: float) -> None:
+    me.vx += (40 * keys.right - me.vx) * 10 * dt
+
+
+class Rovers(Game):
+    def spawn(self, player, at):
+        return Rover(15, 30)
+
+
+def drive_east(js, fall_time):
+    """Up the ramp and along the deck, pushing a crate off its end. Gives what is drawn, and the frames."""
+    data = BRIDGE | {"physicsDynamic": [crate(92, 30, level=1)]}
+    table = Table(
+        Plugin("rovers", Rovers, move=move, config={"maps": {"bridge": data}}), {"mapFallTime": fall_time}
+    )
+    client = table.join("Ann")
+    table.advance(200)
+    pressed_at = table.clock.now() - ONE_WAY
+    client.key("down", "right")
+    table.advance(3500)
+
+    frames = [frame.to_json() for frame in client.frames]
+    events = [[frame["serverTime"] + ONE_WAY, "frame", frame] for frame in frames]
+    events += [[pressed_at, "input", {"seq": client.seq, "name": "right", "down": True}]]
+    events += [[pressed_at + 5 * step, "draw", None] for step in range(680)]
+    events.sort(key=lambda event: event[0])
+    (config,), (map,) = client.take(0), client.take(3)
+    return js(_DRAW, {"config": config, "map": map, "code": move.javascript(), "events": events}), frames
+
+
+@pytest.mark.parametrize("fall_time", [0.35, 0.8])
+def test_a_crate_pushed_off_a_deck_is_drawn_landing_after_the_configured_time(js, fall_time):
+    drawn, _ = drive_east(js, fall_time)
+    falling = [each for each in drawn if 0 < each["crate"]["z"] < 1]
+    # Blending spreads the start and the end over a frame each, but the speed between them is exact.
+    assert falling[-1]["now"] - falling[0]["now"] == pytest.approx(1000 * fall_time, abs=67)
+    early, late = falling[8], falling[-9]
+    seconds_a_level = (late["now"] - early["now"]) / 1000 / (early["crate"]["z"] - late["crate"]["z"])
+    assert seconds_a_level == pytest.approx(fall_time, rel=0.03)
+    assert (drawn[-1]["crate"]["z"], drawn[-1]["crate"]["level"]) == (0, 0)
+
+
+def test_prediction_holds_on_a_ramp(js):
+    drawn, frames = drive_east(js, 0.35)
+    climbing = [frame for frame in frames if frame["player"] and 30 < frame["player"]["state"][0] < 60]
+    assert len(climbing) > 15
+    assert max(each["me"]["z"] for each in drawn) == pytest.approx(1, abs=0.01)
+    for frame in climbing:
+        nearest = min(drawn, key=lambda each: abs(each["time"] - frame["serverTime"]))
+        ((x, y, z, _),) = frame["snapshot"]["rover"].values()
+        assert (nearest["me"]["x"], nearest["me"]["y"]) == pytest.approx((x, y), abs=0.15)
+        assert nearest["me"]["z"] == pytest.approx(z, abs=0.01)
