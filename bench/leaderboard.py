@@ -4,34 +4,43 @@ import argparse
 import random
 import tempfile
 import time
+from collections import Counter
 from collections.abc import Callable
+from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 from statistics import median
 
 from sqlalchemy import Engine
 
-from vimp_host.game.info import Entry, GameInfo
-from vimp_host.store import leaderboards, migrate, results
+from vimp_host.game.info import Entry
+from vimp_host.store import leaderboards, migrate, schema
 from vimp_host.store.database import database_url, open_engine, transaction
 
 NOW = 1_900_000_000.0
 MONTH = 30 * 86400
 RESULTS_A_PLAYER = 5
-READS = 200
+READS = 50
 
 
 def filled(path: Path, count: int) -> Engine:
-    """A database with `count` duels and their points, written by the server's own code."""
-    engine, info, chance = open_engine(database_url(path)), GameInfo(), random.Random(1)
+    """A database as `count` duels leave it, loaded in bulk to save time."""
+    engine, chance = open_engine(database_url(path)), random.Random(1)
+    players = [f"player{number}" for number in range(count // RESULTS_A_PLAYER)]
+    results, points = [], Counter[tuple[str, str]]()
+    for number in range(count):
+        pair, ended = chance.sample(players, 2), NOW - MONTH * (1 - number / count)
+        details = {"entries": [asdict(Entry(name, name)) for name in pair]}
+        results.append({"id": str(number), "game": "bench", "ended_at": ended, "details": details})
+        for period in leaderboards.PERIODS:
+            points[leaderboards.period_name(period, ended), pair[0]] += chance.randint(1, 500)
+    profiles = [{"account": name, "nick": name, "rating": chance.gauss(1500, 200)} for name in players]
+    scores = [{"period": period, "account": name, "score": score} for (period, name), score in points.items()]
     migrate.prepare(engine)
     with transaction(engine, writing=True) as connection:
-        for number in range(count):
-            winner, loser = (f"player{n}" for n in chance.sample(range(count // RESULTS_A_PLAYER), 2))
-            ended, points = NOW - MONTH * (1 - number / count), chance.randint(1, 500)
-            entries = [Entry(winner, winner, score=points), Entry(loser, loser)]
-            results.record(connection, results.Result("bench", entries, {}, ended), info)
-            leaderboards.add(connection, leaderboards.Tally("bench", winner, winner, points, ended))
+        connection.execute(schema.results.insert(), results)
+        connection.execute(schema.profiles.insert().values(game="bench"), profiles)
+        connection.execute(schema.scores.insert().values(game="bench"), scores)
     return engine
 
 
@@ -50,8 +59,10 @@ def main() -> None:
         f"top 10, {board}": partial(leaderboards.top, game="bench", board=board, now=NOW)
         for board in leaderboards.BOARDS
     }
-    reads["own place, all"] = partial(
-        leaderboards.places, game="bench", board="all", now=NOW, accounts=["player7"]
+    # A place is a count of the index entries above it, so unlike a top ten it grows with the players.
+    sample = [f"player{number}" for number in range(30)]
+    reads["places of 30, all"] = partial(
+        leaderboards.places, game="bench", board="all", now=NOW, accounts=sample
     )
     with tempfile.TemporaryDirectory() as folder:
         engines = [filled(Path(folder, f"{size}.db"), size) for size in (count // 10, count)]

@@ -5,6 +5,8 @@ import json
 import pytest
 
 from tests.conformance.recordings import recording
+from tests.room.harness import Table
+from vimp_host import Entity, Game, Plugin, f32, text_map
 from vimp_host.game.info import FieldError, GameInfo, InfoError
 
 RECORDED = recording("fields.json")
@@ -58,3 +60,31 @@ def test_declarations(case):
     else:
         with pytest.raises(InfoError):
             GameInfo(**declaration)
+
+
+class Dot(Entity):
+    x: f32 = 0.0
+    y: f32 = 0.0
+
+
+class Dots(Game):
+    def spawn(self, player, at):
+        return Dot(at.x, at.y)
+
+
+@cases("settings")
+def test_settings_in_a_room(case):
+    context = case.get("context", {})
+    team = context.get("faction") or "no faction"
+    field = text_map("####\n#aa#\n####", teams={"a": team})
+    config = {"teams": {team: 1, "spectators": 2}, "maps": {"field": field}}
+    table = Table(Plugin("dots", Dots, config=config, info=declared(case)))
+    ann = table.join("Ann", None if context.get("seated", True) else "spectators")
+    ann.seat.settings = dict(context.get("current", {}))
+    if not context.get("running", True):
+        table.room.end_match()
+        table.advance(100)
+    before = dict(ann.seat.settings)
+    ann.send(11, ["settings", case["submitted"]])
+    table.advance(100)
+    assert typed(ann.seat.settings) == typed(case["expected"]["values"] if case["expected"]["ok"] else before)

@@ -41,7 +41,7 @@ def add(connection: Connection, tally: Tally) -> None:
     points, kept = min(tally.points, MAX_POINTS), scores.c.score
     for period in PERIODS:
         merged = case((kept > points, kept), else_=points) if period == "day" else kept + points
-        key = {"game": tally.game, "period": _period_name(period, tally.closed_at), "account": tally.account}
+        key = {"game": tally.game, "period": period_name(period, tally.closed_at), "account": tally.account}
         insert = upsert(connection, scores).values(**key, score=points)
         connection.execute(insert.on_conflict_do_update(index_elements=list(key), set_={"score": merged}))
 
@@ -84,10 +84,10 @@ def _board(game: str, board: str, now: float) -> Subquery:
         rated = select(profiles.c.account, profiles.c.rating.label("score")).filter_by(game=game)
         return rated.where(profiles.c.rating.is_not(None)).subquery()
     scored = select(scores.c.account, scores.c.score)
-    return scored.filter_by(game=game, period=_period_name(board, now)).subquery()
+    return scored.filter_by(game=game, period=period_name(board, now)).subquery()
 
 
-def _period_name(period: str, moment: float) -> str:
+def period_name(period: str, moment: float) -> str:
     return datetime.fromtimestamp(moment, UTC).strftime(
         {"day": "%Y-%m-%d", "month": "%Y-%m", "all": "all"}[period]
     )

@@ -9,7 +9,6 @@ from starlette.routing import Route
 
 from vimp_host.game.info import FieldError
 from vimp_host.game.setup import Setup
-from vimp_host.room.events import RoomSpec
 from vimp_host.settings.layers import Table
 from vimp_host.store import Store, StoreUnavailable, leaderboards, profiles
 
@@ -127,8 +126,7 @@ class Api:
         ):
             return found
         self._new_rooms.charge(request)
-        spec = RoomSpec(options=setup.info.resolve_options({}))
-        room = self._host.create_room(wish.game, {"maxPlayers": size}, spec, language=language)
+        room = self._host.create_room(wish.game, {"maxPlayers": size}, language=language)
         return describe_room(room, self._base_url(request))
 
     def _public_rooms(self, request: Request, game: str | None) -> list[Listing]:

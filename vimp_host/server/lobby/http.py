@@ -1,6 +1,5 @@
 """What every endpoint of the lobby's API shares: reading JSON, limits, and errors that name their field."""
 
-import ipaddress
 import json
 import math
 import re
@@ -15,6 +14,7 @@ from starlette.routing import Route
 
 from vimp_host.errors import UserError
 from vimp_host.game.info import FieldError
+from vimp_host.server.addresses import subscriber
 from vimp_host.server.errors import ServerBusy
 from vimp_host.settings.layers import Table
 from vimp_host.settings.problems import describe
@@ -46,7 +46,8 @@ class RateLimit:
     def charge(self, request: Request) -> None:
         if not self._per_minute:
             raise Refusal(403, f"This server allows no {self._what}.")
-        address, now, rate = _network_of(request), time.monotonic(), self._per_minute / 60
+        address = subscriber(request.client.host if request.client else "")
+        now, rate = time.monotonic(), self._per_minute / 60
         spent, since = self._spent.get(address, (0.0, now))
         spent = max(0, spent - (now - since) * rate) + 1
         if spent > self._per_minute:
@@ -58,16 +59,6 @@ class RateLimit:
         self._spent[address] = (spent, now)
         if len(self._spent) > MAX_ADDRESSES:
             del self._spent[next(iter(self._spent))]
-
-
-def _network_of(request: Request) -> str:
-    """One customer holds a whole IPv6 /64."""
-    host = request.client.host if request.client else ""
-    try:
-        address = ipaddress.IPv6Address(host)
-    except ValueError:
-        return host
-    return str(address.ipv4_mapped or int(address) >> 64)
 
 
 def route(method: str, path: str, handler: Callable[[Request], Awaitable[Any]], status: int = 200) -> Route:

@@ -33,9 +33,9 @@ class Ledger:
     async def profile(self, game: str, account: str) -> profiles.Profile:
         """An empty profile if the database does not answer."""
         key = (game, account)
-        self._unloaded.pop(key, None)
         try:
             profile = await self._store.read(profiles.load, game, account)
+            self._unloaded.pop(key, None)
         except StoreUnavailable:
             profile = profiles.Profile()
             if key not in self._unsaved:

@@ -84,8 +84,10 @@ def room_settings(setup: Setup, request: RoomRequest) -> dict[str, Any]:
 def room_spec(setup: Setup, request: RoomRequest, creator: str | None) -> RoomSpec:
     if (request.bots or 0) > _max_bots(setup):
         raise FieldError({"bots": f"must be at most {_max_bots(setup)}"})
+    ticked = setup.info.resolve_options(request.options)
     return RoomSpec(
-        options=setup.info.resolve_options(request.options),
+        # The room fills in defaults, so it must be told of each unticked box.
+        options={option.name: ticked.get(option.name, False) for option in setup.info.options},
         expansions=setup.info.resolve_expansions(request.expansions),
         speed=request.speed,
         bots=request.bots,

@@ -1,6 +1,6 @@
 /** The create-room form, generated from what a game declares. */
 
-import { element, modal } from '../room/dom.js';
+import { element, sheet } from '../room/dom.js';
 import { boundControls, group } from '../room/fields.js';
 import { api, ApiError, recall, remember } from './api.js';
 import { identityToken } from './identity.js';
@@ -65,7 +65,7 @@ export function creationDialog(game) {
     submit.disabled = false;
   };
 
-  const dialog = modal('create', [`New ${game.title} room`], form);
+  const dialog = sheet('create', [`New ${game.title} room`], form);
   dialog.onclose = () => dialog.remove();
   return dialog;
 }

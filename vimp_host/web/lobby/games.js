@@ -1,6 +1,6 @@
 /** One game's card, from which a player starts. */
 
-import { betaBadge, button, element, fill, modal } from '../room/dom.js';
+import { betaBadge, button, element, fill, sheet } from '../room/dom.js';
 import { preferencesPicker } from '../room/picker.js';
 import { Preferences } from '../room/preferences.js';
 import { api } from './api.js';
@@ -96,9 +96,9 @@ function facts({ info, playerCounts: counts }) {
 function preferencesButton(game) {
   const preferences = new Preferences(game.id, game.info);
   if (!preferences.offered) return null;
-  const dialog = modal('settings', [`${game.title} preferences`], preferencesPicker(preferences));
+  const dialog = sheet('settings', [`${game.title} preferences`], preferencesPicker(preferences));
   return button('', () => dialog.showModal(), {
-    className: 'room-tool settings',
+    className: 'room-tool icon-settings',
     title: 'Preferences',
     ariaLabel: 'Preferences',
   });

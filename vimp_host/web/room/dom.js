@@ -59,12 +59,12 @@ export function button(label, onclick, properties = {}) {
 }
 
 /**
- * A modal dialog with a heading, which a click outside also closes.
+ * A dialog with a heading, which a click outside also closes.
  * @param {string} className
  * @param {Child[]} heading
  * @param {Child[]} content
  */
-export function modal(className, heading, ...content) {
+export function sheet(className, heading, ...content) {
   // The heading takes the focus, so a key still held from play presses no button.
   const title = element('h2', { tabIndex: -1, autofocus: true }, heading);
   const close = button('×', () => dialog.close(), { className: 'close', ariaLabel: 'Close' });

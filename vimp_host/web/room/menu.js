@@ -1,6 +1,6 @@
 /** What a page shows about its room: the settings dialog, the quick-cycle button, the host's menu, the results. */
 
-import { betaBadge, button, element, modal, note, redrawer } from './dom.js';
+import { betaBadge, button, element, sheet, note, redrawer } from './dom.js';
 import { boundControls, group } from './fields.js';
 import { roomPanel } from './host.js';
 import { displayLabel, preferencesPicker } from './picker.js';
@@ -55,14 +55,14 @@ export function mountRoomMenu({ root, config, request, onPreferences }) {
     settingControls(info, { ...data.values }, data.watching, request),
   ]);
   const room = roomPanel(info, request);
-  const results = resultsScreen(info, request);
+  const results = resultsScreen(config, request);
   const heading = [game.title, betaBadge(info)];
   const credit = info.publisher && note(`Published by ${info.publisher}`);
-  const settingsDialog = modal('settings', ['Settings'], settings, preferencesPicker(preferences));
-  const roomDialog = modal('room', heading, credit, room.root);
-  const dialogs = [settingsDialog, roomDialog, results.dialog];
+  const settingsDialog = sheet('settings', ['Settings'], settings, preferencesPicker(preferences));
+  const roomDialog = sheet('room', heading, credit, room.root);
+  const dialogs = [settingsDialog, roomDialog];
 
-  const resultsButton = tool('Results', 'results', () => results.dialog.showModal());
+  const resultsButton = tool('Results', 'results', () => (results.dialog.open = !results.dialog.open));
   const cycleButton = tool('Next display', 'cycle', () => {
     preferences.change({ displays: preferences.rules.nextCycleStep(preferences.choices.displays) });
     toast(
@@ -79,10 +79,6 @@ export function mountRoomMenu({ root, config, request, onPreferences }) {
   return {
     /** @param {RoomState} news */
     update(news) {
-      const narrowest = info.game_interface_width?.min ?? 0;
-      if (state.you === undefined && news.you !== undefined && innerWidth < narrowest) {
-        toast(`${game.title} is best on a screen at least ${narrowest} pixels wide.`);
-      }
       if (state.results && news.results === null) delete state.ratings;
       if (!state.results && news.results) dialogs.forEach((dialog) => dialog.close());
       Object.assign(state, news);
@@ -131,12 +127,12 @@ function defaultDisplay({ rules }) {
  * @param {() => void} action
  */
 function tool(label, icon, action) {
-  // The button gives up the focus, or the next Space in play would press it again.
-  const made = button('', () => (made.blur(), action()), {
-    className: `room-tool ${icon}`,
-    title: label,
-    ariaLabel: label,
-  });
+  const made = button('', press, { className: `room-tool icon-${icon}`, title: label, ariaLabel: label });
+  function press() {
+    // With the focus left here, the next Space in play would press it again.
+    made.blur();
+    action();
+  }
   return made;
 }
 

@@ -1,6 +1,6 @@
 /** The screen that ends a match: ranks, tie-breakers, rating changes and the rematch. */
 
-import { button, element, modal, note, redrawer, row, swatch, table } from './dom.js';
+import { button, element, sheet, note, redrawer, row, swatch, table } from './dom.js';
 
 /** @typedef {import('./menu.js').RoomState} RoomState */
 
@@ -17,62 +17,63 @@ import { button, element, modal, note, redrawer, row, swatch, table } from './do
  * @property {boolean} left
  */
 
+/** @typedef {RoomState & {rows: Standing[]}} Table */
+/** @typedef {RoomState & {rematch: number[] | null}} Votes */
+
 const OUTCOMES = { winner: 'Winner', loser: 'Loser', draw: 'Draw' };
 const HEADLINES = { winner: 'You won!', loser: 'You lost', draw: 'A draw' };
 
 /**
- * @param {Record<string, any>} info
+ * @param {Record<string, any>} config
  * @param {import('./menu.js').Request} request
  */
-export function resultsScreen(info, request) {
+export function resultsScreen({ info = {}, teamLooks = {} }, request) {
   const [headline, body, footer] = [
     element('span', {}, 'Results'),
     element('div'),
     element('div', { className: 'actions' }),
   ];
   const countdown = element('p', { className: 'muted note' });
-  const dialog = modal('results', [headline], body, countdown, footer);
-  const drawBody = redrawer(body, (/** @type {RoomState} */ state) => [
+  // It is shown without being sheet, because chat and the vote on the next map go on around it.
+  const dialog = sheet('results', [headline], body, countdown, footer);
+  dialog.removeAttribute('closedby');
+  const drawBody = redrawer(body, (/** @type {Table} */ state) => [
     standings(info, state),
     ratingStatus(state),
   ]);
-  const drawFooter = redrawer(footer, (/** @type {RoomState} */ state) => actions(state, request));
-  /** @type {RoomState['results']} */
-  let shown = null;
-  let timer = 0;
-
-  /** @param {number | null | undefined} seconds */
-  function countDown(seconds) {
-    clearInterval(timer);
-    countdown.textContent = '';
-    if (seconds == null) return;
-    const deadline = performance.now() + seconds * 1000;
-    const show = () => {
-      countdown.textContent = `Next match in ${Math.max(0, Math.round((deadline - performance.now()) / 1000))} s`;
-    };
-    timer = setInterval(show, 1000);
-    show();
-  }
+  const drawFooter = redrawer(footer, (/** @type {Votes} */ state) => actions(state, request));
+  let shown = false;
 
   /** @param {RoomState} state */
   function update({ results, ratings, you, roster }) {
-    if (results !== shown) countDown(results?.seconds);
     if (results) {
-      const own = ownRow(results.rows, you);
-      const placed = own?.outcome === 'loser' && !info.is_coop && !info.team_game && !info.losers_not_ranked;
-      headline.textContent = !own
-        ? 'Results'
-        : placed
-          ? `You came ${ordinal(own.rank)}`
-          : HEADLINES[own.outcome];
-      drawBody({ results, ratings, you, roster });
-      drawFooter({ results, you, roster });
-      if (!shown) dialog.showModal();
+      const { rows, rematch, seconds } = results;
+      headline.textContent = verdict(info, ownRow(rows, you));
+      countdown.textContent = seconds === null ? '' : `Next match in ${seconds} s`;
+      const labelled = rows.map((standing) => ({
+        ...standing,
+        team: teamLooks[standing.team]?.label ?? standing.team,
+      }));
+      drawBody({ rows: labelled, ratings, you, roster });
+      // With no countdown the next match has already begun.
+      drawFooter({ rematch: seconds === null ? null : rematch, you, roster });
+      // Unlike show(), this leaves the focus with someone who is typing.
+      if (!shown) dialog.open = true;
     } else dialog.close();
-    shown = results;
+    shown = Boolean(results);
   }
 
   return { dialog, update };
+}
+
+/**
+ * @param {Record<string, any>} info
+ * @param {Standing | undefined} own
+ */
+function verdict(info, own) {
+  if (!own) return 'Results';
+  const placed = own.outcome === 'loser' && !info.is_coop && !info.team_game && !info.losers_not_ranked;
+  return placed ? `You came ${ordinal(own.rank)}` : HEADLINES[own.outcome];
 }
 
 /** @param {number} rank */
@@ -93,10 +94,9 @@ function ownRow(rows, you) {
 
 /**
  * @param {Record<string, any>} info
- * @param {RoomState} state
+ * @param {Table} state
  */
-function standings(info, { results, ratings, you, roster = [] }) {
-  const rows = results?.rows ?? [];
+function standings(info, { rows, ratings, you, roster = [] }) {
   const changes = ratings?.changes ?? {};
   const rated = Object.keys(changes).length > 0;
   const teams = new Set(rows.map(({ team }) => team)).size > 1;
@@ -164,11 +164,11 @@ function ratingStatus({ ratings }) {
 }
 
 /**
- * @param {RoomState} state
+ * @param {Votes} state
  * @param {import('./menu.js').Request} request
  */
-function actions({ results, you, roster = [] }, request) {
-  const asked = results?.rematch ?? [];
+function actions({ rematch: asked, you, roster = [] }, request) {
+  if (!asked) return [];
   const names = roster.filter(({ id }) => asked.includes(id)).map(({ name }) => name);
   return [
     names.length > 0 && element('span', { className: 'muted ready' }, `Ready: ${names.join(', ')}`),

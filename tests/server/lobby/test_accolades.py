@@ -1,0 +1,57 @@
+import asyncio
+import time
+
+from vimp_host.server.lobby import accolades
+from vimp_host.store import StoreUnavailable, leaderboards
+
+
+def award(site, nick, points):
+    return site.server.host.store.write(
+        leaderboards.add, leaderboards.Tally("race", nick, nick, points, time.time())
+    )
+
+
+async def test_points_reach_the_boards_and_a_player_without_an_account_has_no_entry(site):
+    await award(site, "Champion", 50)
+    ann, cy = await site.join("Ann", await site.guest()), await site.join("Cy")
+    await ann.command("/score 7")
+    await ann.send(6, "/finish")
+    board = [{"place": 1, "nick": "Champion", "score": 50}, {"place": 2, "nick": "Ann", "score": 7}]
+    assert await cy.next(18, lambda data: len(data["boards"]["all"]) == 2) == {
+        "places": {ann.id: {"daily": 2, "monthly": 2}, cy.id: {"daily": None, "monthly": None}},
+        "boards": dict.fromkeys(["day", "month", "all"], board),
+        "self": {ann.id: {period: {"place": 2, "score": 7} for period in ("day", "month", "all")}},
+    }
+
+
+async def test_a_player_below_the_top_ten_has_no_accolade_but_knows_their_place(site):
+    await asyncio.gather(*(award(site, f"Star{number}", 100 + number) for number in range(11)))
+    ann = await site.join("Ann", await site.guest())
+    await ann.command("/score 1")
+    await ann.send(6, "/finish")
+    data = await ann.next(18, lambda data: data["self"][ann.id]["all"]["place"])
+    assert (data["self"][ann.id]["all"]["place"], data["places"][ann.id]["daily"]) == (12, None)
+    assert len(data["boards"]["all"]) == 10
+
+
+async def test_polling_sends_only_changes_and_keeps_the_old_boards_on_failure(site, monkeypatch):
+    async def fail(*_):
+        raise StoreUnavailable
+
+    monkeypatch.setattr(accolades, "POLL_INTERVAL", 0.01)
+    ann = await site.join("Ann")
+    assert (await ann.next(18))["boards"]["all"] == []
+    await asyncio.sleep(0.1)
+    await award(site, "Elsewhere", 5)
+    boards = (await ann.next(18))["boards"]
+    assert boards["all"][0]["nick"] == "Elsewhere"
+    monkeypatch.setattr(site.server.host.store, "read", fail)
+    assert (await (await site.join("Bo")).next(18))["boards"] == boards
+
+
+async def test_an_empty_room_stops_polling(site):
+    ann = await site.join("Ann")
+    await ann.next(18)
+    [polling] = [task for task in asyncio.all_tasks() if "Accolades" in task.get_coro().__qualname__]
+    await ann.socket.close()
+    await asyncio.wait_for(polling, 30)

@@ -1,0 +1,186 @@
+"""The room's menu on its own, fed the host's messages by hand."""
+
+import json
+import mimetypes
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.conftest import ROOT
+from vimp_host.game.info import Entry, GameInfo, standings
+
+MOUNT = """async (info) => {
+  const { mountRoomMenu } = await import('/web/room/menu.js');
+  const teams = { red: 1, spectators: 2 };
+  const config = { info, teams, game: { id: 'race', title: 'Race' }, spectatorTeam: 'spectators' };
+  globalThis.requests = [];
+  globalThis.menu = mountRoomMenu({
+    root: document.body,
+    config,
+    request: (...request) => requests.push(structuredClone(request)),
+    onPreferences: (...chosen) => (globalThis.chosen = chosen),
+  });
+}"""
+ROSTER = [
+    {"id": 0, "name": "Ann", "team": 1, "color": "#ff0000", "bot": False},
+    {"id": 1, "name": "<i>Bo</i>", "team": 2, "color": "#00ff00", "bot": False},
+]
+
+
+class Menu:
+    def __init__(self, page):
+        self.page = page
+        self.saved = []
+        self.server_is_up = True
+        page.route("**/*", self._answer)
+
+    def mount(self, address="http://localhost/", **declared):
+        self.info = GameInfo(**declared)
+        self.page.goto(address)
+        self.page.evaluate(MOUNT, self.info.to_json())
+        self.update(you=0, roster=ROSTER)
+        return self.page
+
+    def update(self, **news):
+        self.page.evaluate("(news) => menu.update(news)", news)
+
+    def press(self, name):
+        self.page.get_by_role("button", name=name, exact=True).click()
+
+    def show_results(self, *entries):
+        self.update(results={"rows": standings(entries, self.info), "rematch": [], "seconds": 9})
+        return [row.locator("td").all_inner_texts() for row in self.page.locator(".results tbody tr").all()]
+
+    def _answer(self, route):
+        path = route.request.url.removeprefix("http://localhost/")
+        if path.startswith("web/"):
+            route.fulfill(path=ROOT / "vimp_host" / path, content_type=mimetypes.guess_type(path)[0])
+        elif not path.startswith("api/"):
+            route.fulfill(body="<!doctype html>", content_type="text/html")
+        elif not self.server_is_up:
+            route.fulfill(status=503, json={"error": "down"})
+        elif path == "api/guest":
+            route.fulfill(json={"token": route.request.headers.get("authorization", " guest").split(" ")[1]})
+        else:
+            self.saved += [json.loads(route.request.post_data)] if route.request.method == "PUT" else []
+            route.fulfill(json={})
+
+
+@pytest.fixture
+def menu(browser):
+    with browser.new_context() as context:
+        yield Menu(context.new_page())
+
+
+def test_a_game_that_declares_nothing_gets_only_the_room_button(menu):
+    page = menu.mount()
+    assert [tool.get_attribute("title") for tool in page.locator(".room-tool:visible").all()] == ["Room"]
+    assert page.evaluate("chosen") == [{}, []]
+
+
+def test_a_disabled_display_says_why_and_a_change_drops_what_depended_on_it(menu):
+    page = menu.mount(
+        displays=[
+            {"uid": "night", "group": "light"},
+            {"uid": "torches", "enabledWhen": {"light": ["night"]}},
+            {"uid": "grid"},
+            {"uid": "plain", "conflictsWith": ["grid"]},
+            {"uid": "tools", "label": "Toolkit", "implies": ["grid"], "impliesLock": True},
+            {"uid": "hide-both"},
+        ]
+    )
+    expect(page.get_by_title("Next display")).to_be_hidden()
+    menu.press("Settings")
+    page.get_by_label("Toolkit", exact=True).check()
+    disabled = page.locator("label:has(:disabled)")
+    assert [text.split("\n") for text in disabled.all_inner_texts()] == [
+        ["Torches", "Needs Night"],
+        ["Grid", "Kept on by Toolkit"],
+        ["Plain", "Not with Grid"],
+    ]
+    assert page.get_by_label("Hide both").count() == 0
+    for label in ("Night", "Torches", "Default"):
+        page.get_by_label(label, exact=True).check()
+    assert page.evaluate("[chosen[1], requests, document.activeElement.value]") == [
+        ["tools", "grid"],
+        [],
+        "#light",
+    ]
+
+
+def test_the_quick_cycle_button_steps_through_a_lone_group(menu):
+    page = menu.mount(displays=[{"uid": uid, "group": "lens"} for uid in ("wide", "zoom")])
+    seen = [menu.press("Next display") or page.evaluate("chosen[1]") for _ in range(3)]
+    assert seen == [["wide"], ["zoom"], []]
+
+
+def test_a_preference_changed_while_the_server_is_down_is_kept_and_saved_later(menu):
+    declared = {"preferences": [{"name": "layout", "type": "hidden"}], "alternate_viewer": True}
+    menu.server_is_up = False
+    menu.mount(**declared).evaluate("menu.setPreference('layout', {left: true})")
+    menu.server_is_up = True
+    with menu.page.expect_response("**/preferences"):
+        menu.mount(**declared)
+    expected = {"layout": {"left": True}, "alternateUI": False}
+    assert menu.page.evaluate("chosen[0]") == menu.saved[0]["preferences"] == expected
+
+
+def test_a_token_from_a_login_page_is_kept_and_leaves_the_address(menu):
+    ask = "async () => (await import('/web/lobby/identity.js')).identityToken()"
+    assert menu.mount("http://localhost/play?room=a#token=j.w.t").evaluate(ask) == "j.w.t"
+    assert menu.page.url == "http://localhost/play?room=a"
+    assert menu.mount().evaluate(ask) == "j.w.t"
+
+
+def test_settings_go_whole_without_another_factions_and_not_from_a_spectator(menu):
+    boxes = [{"name": "aim"}, {"name": "run", "faction": "red"}, {"name": "fly", "faction": "blue"}]
+    page = menu.mount(settings=[box | {"type": "checkbox"} for box in boxes])
+    menu.update(settings={"aim": True, "run": False})
+    menu.press("Settings")
+    page.get_by_label("run").check()
+    assert page.evaluate("requests") == [["settings", {"aim": True, "run": True}]]
+    menu.update(you=1)
+    expect(page.get_by_label("aim")).to_be_disabled()
+
+
+def test_only_the_host_has_the_rooms_controls(menu):
+    page = menu.mount(options=[{"name": "mud", "type": "checkbox", "default": True}])
+    menu.update(host=0, map="oval", maps=["oval", "hill"], bots=0, options={})
+    menu.press("Room")
+    page.get_by_label("Map").select_option("hill")
+    page.get_by_label("Bots").fill("3")
+    page.get_by_label("mud").check()
+    menu.update(rtt=40)
+    for name in ("Apply and restart", "Restart the match", "Remove", "Hand over host"):
+        menu.press(name)
+    assert page.evaluate("requests") == [
+        *(["map", "hill"], ["bots", 3], ["options", {"mud": True}]),
+        *(["restart"], ["remove", 1], ["handOver", 1]),
+    ]
+    menu.update(host=1)
+    assert page.locator("dialog.room button").all_inner_texts() == ["×", "Copy"]
+    expect(page.locator("dialog.room")).to_contain_text("<i>Bo</i>Host")
+
+
+def test_results_show_tie_breakers_only_as_far_as_needed_and_say_saved_only_when_told(menu):
+    page = menu.mount(tie_breaker_split=[10, 1], tie_breaker_description="Gold, then land")
+    marks = [("Ann", 9, 0), ("Bo", 5, 42), ("Cy", 5, 41), ("Di", 5, 30)]
+    rows = menu.show_results(*(Entry(name, score=s, aux=aux, id=i) for i, (name, s, aux) in enumerate(marks)))
+    assert [(row[0], row[2]) for row in rows] == [
+        ("1", "9"),
+        ("2", "5(4, 2)"),
+        ("3", "5(4, 1)"),
+        ("4", "5(3)"),
+    ]
+    menu.update(ratings={"saved": False, "changes": {}})
+    assert "saved" not in page.locator(".results").inner_text()
+    menu.update(ratings={"saved": True, "changes": {"0": {"rating": 1512.34, "change": 12.34}}})
+    expect(page.locator(".results tr.you")).to_contain_text("1512+12.3")
+    menu.update(results=None)
+    expect(page.locator(".results")).to_be_hidden()
+
+
+def test_unranked_losers_read_winner_and_loser(menu):
+    menu.mount(losers_not_ranked=True)
+    rows = menu.show_results(*(Entry("Ann", score=score) for score in (1, 0, 0)))
+    assert [row[0] for row in rows] == ["Winner", "Loser", "Loser"]
