@@ -1,0 +1,34 @@
+"""The game's half of the client config, and its auth form."""
+
+from typing import Any
+
+CLIENT: dict[str, Any] = {
+    "gameInform": {
+        "list": ["", "Eat and grow", "Time is up", "Crashed at {0}", "You caught {0}", "Your best yet: {0}"]
+    },
+    "modules": {
+        "canvasManager": {
+            "canvases": {"snakes": {"baseScale": "8:5"}, "radar": {"fixSize": "132:110", "baseScale": "1:18"}}
+        },
+        "controls": {"touch": {"stick": False, "buttons": {"boost": "Boost"}}},
+        "stat": {"params": {"mode": "leaderboard", "period": "day", "columns": ["#", "Snake", "Points"]}},
+    },
+}
+
+AUTH: dict[str, Any] = {
+    "texts": {
+        "title": "Snakes",
+        "sections": [
+            {"lines": [{"text": "Eat to grow. Keep your head off the walls and the other snakes."}]},
+            {
+                "lines": [
+                    {"keys": "Mouse", "text": "Hold to steer"},
+                    {"keys": ["A", "D"], "text": "Turn, as the arrows do"},
+                    {"keys": ["W", "Space"], "text": "Boost, which costs length"},
+                    {"separator": True},
+                    {"keys": ["C", "M", "Tab"], "text": "Chat, menu, leaderboard", "last": True},
+                ]
+            },
+        ],
+    }
+}
