@@ -20,6 +20,7 @@ INFO = GameInfo(
     publisher="vimp-host",
     game_interface_width={"min": 320},
     team_game=True,
+    losers_not_ranked=True,
     tie_breaker_description="The team's kills, then the damage that it did",
     tie_breaker_split=[DAMAGE_LIMIT, 1],
     options=[
