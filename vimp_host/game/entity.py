@@ -85,8 +85,8 @@ class Entity(Record):
 
     id: int | None = None
     """Its row in a snapshot, or None while it is not in a room."""
-    player: "Player | None" = None
-    """Whose actor it is."""
+    player: "Player | Any" = None
+    """Whose actor it is, or None. The loose type spares code that handles only actors a check."""
 
     def __init_subclass__(cls, *, key: str | None = None, still: bool | None = None) -> None:
         if still is not None:

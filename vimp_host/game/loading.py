@@ -1,10 +1,12 @@
 """Finds a game by its installed name, its file or its folder."""
 
+import codecs
 import importlib
 import linecache
 import sys
 import types
 import zlib
+from importlib.machinery import SourceFileLoader
 from importlib.metadata import entry_points
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
@@ -47,6 +49,9 @@ def game_file(game: str | Path) -> Path | None:
 
 def _import_file(file: Path) -> types.ModuleType:
     """Imports it inside a package made of its folder, so that its relative imports work."""
+    source = file.read_bytes()
+    if source.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        raise UserError(f"{file} is in UTF-16, which Python cannot read; save it as UTF-8.")
     package = f"_game_{zlib.crc32(bytes(file.parent)):08x}"
     for name in [name for name in sys.modules if name.partition(".")[0] == package]:
         del sys.modules[name]
@@ -58,13 +63,14 @@ def _import_file(file: Path) -> types.ModuleType:
     else:
         sys.modules[package] = types.ModuleType(package)
         sys.modules[package].__path__ = [str(file.parent)]
-        spec = spec_from_file_location(f"{package}.{file.stem.replace('.', '_')}", file.with_suffix(".py"))
+        name = f"{package}.{file.stem.replace('.', '_')}"
+        spec = spec_from_file_location(name, file, loader=SourceFileLoader(name, str(file)))
     assert spec
     module = sys.modules[spec.name] = module_from_spec(spec)
     # Cached bytecode is matched by size and whole seconds, so it can hide a quick edit.
     caching, sys.dont_write_bytecode = sys.dont_write_bytecode, True
     try:
-        exec(compile(file.read_bytes(), file, "exec"), vars(module))
+        exec(compile(source, file, "exec"), vars(module))
     finally:
         sys.dont_write_bytecode = caching
     return module

@@ -7,12 +7,11 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-from vimp_host.errors import UserError
 from vimp_host.settings.game import GameConfig
 from vimp_host.wire.codes import ServerPort
 from vimp_host.wire.messages import Message
 from vimp_host.world.files import load_map
-from vimp_host.world.terrain import MapError, Spawn, Terrain
+from vimp_host.world.terrain import Spawn, Terrain
 
 
 @dataclass(frozen=True)
@@ -30,15 +29,11 @@ def playing_teams(config: GameConfig) -> list[str]:
     return [team for team in config.teams if team != config.spectator_team]
 
 
-def build_map(name: str, source: Mapping[str, Any] | str, config: GameConfig, folder: Path) -> GameMap:
+def build_map(source: Mapping[str, Any] | str, config: GameConfig, folder: Path) -> GameMap:
     """`source` is a map object, or a file's path from `folder`."""
     file = load_map(folder / source) if isinstance(source, str) else None
     data = dict(file.data if file else source)  # type: ignore[arg-type]
-    try:
-        terrain = Terrain(data, scale=config.map_scale)
-    except MapError as error:
-        raise UserError(f"Map {source if file else name!r}: {error}") from None
-
+    terrain = Terrain(data, scale=config.map_scale)
     set_id = data.get("setId", config.map_set_id)
     if set_id not in config.snapshot and config.map_set_id in config.snapshot:
         set_id = config.map_set_id
@@ -50,7 +45,7 @@ def build_map(name: str, source: Mapping[str, Any] | str, config: GameConfig, fo
         wire,
         Message(ServerPort.MAP_DATA, wire),
         file.images if file else {},
-        [f"Map {name!r}: {warning}" for warning in warnings],
+        list(warnings),
     )
 
 

@@ -4,6 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
+PLAYER_FLOATS = 8
+"""How many numbers of their own actor a player gets exactly, for prediction."""
+
 
 class Keys:
     """What a player is pressing: one bool for each of the game's keys, and the pointer."""
@@ -75,7 +78,7 @@ class Player:
         self.stats["score"] = value
 
     def aim(self, x: float, y: float) -> None:
-        """Points a bot's pointer at a place in the world."""
+        """In `think`: presses a bot's pointer at a place in the world until it next thinks."""
         self.keys.aim_x, self.keys.aim_y, self.keys.aiming = x, y, True
 
     def __repr__(self) -> str:

@@ -96,9 +96,7 @@ class Elimination(Rules):
 
     def start(self) -> None:
         self._over = False
-        self._timeout = self.room.countdown(
-            self.room.config.timers.round_time / 1000, self.room.restart_round
-        )
+        self.room.countdown(self.room.config.timers.round_time / 1000, self.room.restart_round)
         super().start()
 
     def enter(self, player: Player) -> None:
@@ -144,11 +142,10 @@ class Elimination(Rules):
     def _end(self, winner: str | None, losers: list[Player]) -> None:
         room = self.room
         self._over = True
-        self._timeout.cancel()
         for player in room.players:
             room.sound("defeat" if player in losers else "victory", to=player)
         if winner:
             room.inform(GameCode.WINNER_TEAM, winner)
         else:
             room.inform(GameCode.GAME_OVER)
-        room.after(room.config.timers.round_restart_delay / 1000, room.restart_round)
+        room.countdown(room.config.timers.round_restart_delay / 1000, room.restart_round)

@@ -8,17 +8,21 @@ from pathlib import Path
 from typing import Any
 
 from vimp_host.errors import UserError
+from vimp_host.game.contract.client_half import check_client_half
+from vimp_host.game.contract.declarations import check_declarations, check_shape
+from vimp_host.game.contract.findings import ContractError, Finding, Severity, fatal, warning
+from vimp_host.game.contract.host_half import check_config, check_host_half, map_findings
+from vimp_host.game.contract.source import check_source
 from vimp_host.game.defaults import auth_form, default_client, default_config
 from vimp_host.game.entity import Entity, Record, field_names, key_of, shape_of
 from vimp_host.game.info import GameInfo
 from vimp_host.game.maps import GameMap, build_map, playing_teams
 from vimp_host.game.plugin import Plugin, folder_of, kinds_of, title_of
 from vimp_host.settings.derived import build_client_config, build_core_config, client_defaults
+from vimp_host.settings.files import ConfigError
 from vimp_host.settings.game import GameConfig, game_config
 from vimp_host.settings.layers import Layer, deep_merge
-from vimp_host.wire.schema import Schema
-
-PLAYER_FLOATS = 8
+from vimp_host.wire.schema import Schema, SchemaError
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +37,11 @@ class Setup:
     maps: Mapping[str, GameMap]
     assets: Path
     asset_names: frozenset[str]
-    warnings: Sequence[str] = ()
+    findings: Sequence[Finding] = ()
+
+    @property
+    def warnings(self) -> list[str]:
+        return [str(finding) for finding in self.findings]
 
     def for_room(self, settings: Mapping[str, Any]) -> "Setup":
         return replace(self, config=game_config(self.layers, settings))
@@ -145,53 +153,67 @@ def prepare(
     bots: int | None = None,
     dev: bool = False,
 ) -> Setup:
-    """`layers` are the operator's. `map`, a name or a file, and `bots` go over them."""
-    folder = folder_of(plugin)
+    """`layers` are the operator's. `map`, a name or a file, and `bots` go over them.
+
+    A `ContractError` lists every finding if any would break the room; otherwise they are the setup's.
+    """
+    findings = list(check_shape(plugin))
+    if findings:
+        raise ContractError(plugin.id, findings)
+    findings += check_declarations(plugin)
+    try:
+        Schema.parse(plugin.config.get("snapshot", {}))
+    except SchemaError as problem:
+        findings.append(fatal("D1", f"config.{problem.path}", problem.problem))
+        plugin = replace(
+            plugin, config={key: value for key, value in plugin.config.items() if key != "snapshot"}
+        )
+
     layers = [
         Layer(f"the game {plugin.id!r}", default_config(plugin)),
-        Layer(f"the config of the game {plugin.id!r}", _with_paths_as_text(plugin.config)),
+        Layer(f"the config of the game {plugin.id!r}", plugin.config),
         *layers,
     ]
-    if map is not None:
-        layers.append(_map_layer(map, game_config(layers)))
-    if bots is not None:
-        layers.append(Layer("--bots", {"scripted": {"count": bots}}))
-    if dev:
-        layers.append(Layer("dev mode", {"isDevMode": True}))
-    config = game_config(layers)
-    maps = {name: build_map(name, source, config, folder) for name, source in config.maps.items()}
-    assets = folder / "assets"
-    info = plugin.info or GameInfo()
-    setup = Setup(
-        plugin,
-        layers,
-        config,
-        info,
-        Schema.parse(config.snapshot),
-        maps,
-        assets,
-        frozenset(file.relative_to(assets).as_posix() for file in assets.rglob("*") if file.is_file()),
-        [*info.warnings, *(warning for entry in maps.values() for warning in entry.warnings)],
-    )
-    if len(setup.state_fields) > PLAYER_FLOATS:
-        raise UserError(
-            f"`move` carries {', '.join(setup.state_fields)}; the limit is {PLAYER_FLOATS} fields."
-        )
-    return setup
+    try:
+        if map is not None:
+            layers.append(_map_layer(map, game_config(layers)))
+        if bots is not None:
+            layers.append(Layer("--bots", {"scripted": {"count": bots}}))
+        if dev:
+            layers.append(Layer("dev mode", {"isDevMode": True}))
+        config = game_config(layers)
+    except ConfigError as problem:
+        if not findings:
+            raise
+        raise ContractError(plugin.id, [*findings, fatal("B3", "config", str(problem))]) from None
+
+    findings += check_config(config)
+    setup = _assemble(plugin, layers, config, findings)
+    findings += [*check_host_half(setup), *check_client_half(setup), *check_source(setup)]
+    if any(finding.severity == Severity.FATAL for finding in findings):
+        raise ContractError(plugin.id, findings)
+    return replace(setup, findings=findings)
 
 
 def restore(plugin: Plugin, dump: Mapping[str, Any]) -> Setup:
-    return prepare(plugin, [Layer("the recorded config", dump["config"])])
+    config = dump["config"]
+    # Merging would bring back the maps that were switched off or replaced.
+    recorded = replace(plugin, config={**plugin.config, "maps": config["maps"]})
+    return replace(prepare(recorded, [Layer("the recorded config", config)]), plugin=plugin)
 
 
-def _with_paths_as_text(config: Mapping[str, Any]) -> dict[str, Any]:
-    maps = config.get("maps")
-    if not isinstance(maps, Mapping):
-        return dict(config)
-    return {
-        **config,
-        "maps": {name: str(map) if isinstance(map, Path) else map for name, map in maps.items()},
-    }
+def _assemble(plugin: Plugin, layers: Sequence[Layer], config: GameConfig, findings: list[Finding]) -> Setup:
+    folder, info, maps = folder_of(plugin), plugin.info or GameInfo(), {}
+    findings += (warning("B1", "Plugin(info=)", text) for text in info.warnings)
+    for name, source in config.maps.items():
+        try:
+            maps[name] = build_map(source, config, folder)
+            findings += map_findings(name, maps[name].warnings, Severity.WARNING)
+        except UserError as refusal:
+            findings += map_findings(name, getattr(refusal, "problems", [str(refusal)]), Severity.FATAL)
+    assets = folder / "assets"
+    names = frozenset(file.relative_to(assets).as_posix() for file in assets.rglob("*") if file.is_file())
+    return Setup(plugin, layers, config, info, Schema.parse(config.snapshot), maps, assets, names)
 
 
 def _map_layer(choice: str, config: GameConfig) -> Layer:
@@ -201,5 +223,5 @@ def _map_layer(choice: str, config: GameConfig) -> Layer:
     if not file.is_file():
         near = get_close_matches(choice, list(config.maps), 1)
         hint = f"Did you mean {near[0]!r}?" if near else f"The game's maps are: {', '.join(config.maps)}."
-        raise UserError(f"--map: {choice!r} is neither a map of this game nor a file. {hint}")
+        raise ConfigError(f"--map: {choice!r} is neither a map of this game nor a file. {hint}")
     return Layer("--map", {"maps": {file.stem: str(file.resolve())}, "currentMap": file.stem})

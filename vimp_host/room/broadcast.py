@@ -4,7 +4,8 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from vimp_host.clock import Clock
-from vimp_host.game.setup import PLAYER_FLOATS, Setup
+from vimp_host.game.player import PLAYER_FLOATS
+from vimp_host.game.setup import Setup
 from vimp_host.room.entities import row_reader
 from vimp_host.room.events import Clamped, Outlet
 from vimp_host.room.post import Post

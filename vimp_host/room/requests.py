@@ -6,7 +6,7 @@ from vimp_host.errors import UserError
 from vimp_host.game.defaults import HOST_VOTE
 from vimp_host.room.seat import Seat
 from vimp_host.wire.codes import ClientPort, CloseCode, ServerPort
-from vimp_host.wire.messages import KeyInput, parse_input
+from vimp_host.wire.messages import parse_input
 
 if TYPE_CHECKING:
     from vimp_host.room.machine import RoomMachine
@@ -30,7 +30,7 @@ class Requests:
     def _input(self, seat: Seat, payload: Any) -> None:
         machine = self._machine
         if input := parse_input(payload):
-            if isinstance(input, KeyInput) and input.view is not None:
+            if input.view is not None:
                 frames_behind = machine.broadcast.seq + 1 - input.view
                 seat.view_lag = frames_behind * self._frame_time - (
                     machine.next_frame - machine.clock.monotonic()

@@ -74,7 +74,7 @@ class Rotation:
 
     def replace(self, data: Mapping[str, Any]) -> None:
         machine = self._machine
-        self.map = build_map(self.name, data, self._config, machine.setup.assets)
+        self.map = build_map(data, self._config, machine.setup.assets)
         for seat in machine.roster.people:
             if seat.ready:
                 machine.post.send(ServerPort.MAP_DATA, self.map.wire | {"resume": True}, seat)
@@ -114,4 +114,4 @@ class Rotation:
         setup = self._machine.setup
         self.name, self._window, self._chosen = saved["name"], saved["window"], saved["chosen"]
         data = saved["replacement"]
-        self.map = build_map(self.name, data, self._config, setup.assets) if data else setup.maps[self.name]
+        self.map = build_map(data, self._config, setup.assets) if data else setup.maps[self.name]

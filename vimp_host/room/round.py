@@ -217,6 +217,7 @@ class Round:
                 seat.watching = self.spawned[(self.spawned.index(followed) + step) % len(self.spawned)].seat
 
     def _think(self, bot: Seat) -> None:
+        bot.keys.aiming = False
         wanted = set(self.game.think(bot) or ())
         if unknown := wanted.difference(self.controls.once):
             known = ", ".join(self.controls.once)

@@ -1,0 +1,33 @@
+"""`vimp-host check`."""
+
+from typing import Annotated
+
+from typer import Argument, Exit, secho
+
+from vimp_host.cli.serve import Assignments, ConfigFile, game_layers
+
+Source = Annotated[str, Argument(help="A name, file or folder.", metavar="GAME", show_default=False)]
+
+
+def check(game: Source, config: ConfigFile = None, assignments: Assignments = None) -> None:
+    """List everything that is wrong with a game. Exits 1 on an error."""
+    from vimp_host.game.contract.findings import ContractError, Severity
+    from vimp_host.game.loading import load_plugin
+    from vimp_host.game.setup import prepare
+
+    plugin = load_plugin(game)
+    try:
+        findings = list(prepare(plugin, game_layers(config, assignments or ())).findings)
+    except ContractError as refusal:
+        findings = refusal.findings
+    errors = [finding for finding in findings if finding.severity > Severity.WARNING]
+    warnings = [finding for finding in findings if finding.severity == Severity.WARNING]
+    for label, color, found in ("error", "red", errors), ("warning", "yellow", warnings):
+        for finding in found:
+            secho(f"{label} {finding}", fg=color)
+    secho(f"{plugin.id}: {_count(len(errors), 'error')}, {_count(len(warnings), 'warning')}", bold=True)
+    raise Exit(1 if errors else 0)
+
+
+def _count(number: int, thing: str) -> str:
+    return f"{number or 'no'} {thing}{'' if number == 1 else 's'}"

@@ -1,0 +1,155 @@
+"""Rules for the plugin itself, which need no config."""
+
+import inspect
+import re
+from collections.abc import Mapping, Sequence
+
+from vimp_host.game.contract.findings import Findings, fatal, use_one_of, warning
+from vimp_host.game.entity import Entity, Event, field_names, key_of
+from vimp_host.game.game import Game
+from vimp_host.game.info import GameInfo
+from vimp_host.game.movement import Movement, MovementError
+from vimp_host.game.plugin import Bar, Key, Plugin, kinds_of
+from vimp_host.game.rules import Rules
+from vimp_host.wire.codes import ENGINE_API_VERSION
+from vimp_host.world.shapes import Body, Box, Circle, Line
+
+CAPABILITIES = (
+    *("accolades", "diagnostics", "host.migration", "stat.leaderboard"),
+    *("map.bodyState", "map.gameData", "map.layers", "map.levelHeight", "map.levelsN"),
+)
+
+
+def check_shape(plugin: Plugin) -> Findings:
+    """Nothing else can be checked until these hold."""
+    if not (isinstance(plugin.game, type) and issubclass(plugin.game, Game)):
+        yield fatal(
+            "B1", "Plugin(game)", f"{plugin.game!r} is not a subclass of Game", "Pass the class itself"
+        )
+    if not isinstance(plugin.rules, Rules):
+        yield fatal("B1", "Plugin(rules=)", "is not a Rules object", "Pass an instance, such as Respawn()")
+    if not isinstance(plugin.info, GameInfo | None):
+        yield fatal("B1", "Plugin(info=)", "is not a GameInfo", "Write GameInfo(...)")
+    for name, kind, example in (
+        ("keys", Key, 'Key("Space")'),
+        ("panel", int | float | Bar, "a number or Bar()"),
+        *((name, object, "data") for name in ("commands", "config", "client", "auth", "validators")),
+    ):
+        table = getattr(plugin, name)
+        if not (isinstance(table, Mapping) and all(isinstance(value, kind) for value in table.values())):
+            yield fatal(
+                "B1", f"Plugin({name}=)", "has the wrong shape", f"Pass a dict from names to {example}"
+            )
+    if not isinstance(plugin.move, Movement | None):
+        yield fatal("M1", "Plugin(move=)", "is not translated for the browser", "Put @predicted above it")
+    elif plugin.move:
+        try:
+            plugin.move.javascript()
+        except MovementError as refusal:
+            yield fatal("M1", "move", str(refusal))
+    has_kinds = isinstance(plugin.game, type) and isinstance(plugin.move, Movement | None)
+    for kind in kinds_of(plugin) if has_kinds else ():
+        if not isinstance(kind.look, Box | Circle | Line | None):
+            yield fatal("B1", f"{kind.__name__}.look", "is not a look", "Use Box, Circle or Line")
+        if not isinstance(getattr(kind, "body", None), Body | None):
+            yield fatal("B1", f"{kind.__name__}.body", "is not a body", "Write Body(), or Body(Circle(10))")
+
+
+def check_declarations(plugin: Plugin) -> Findings:
+    if not (isinstance(plugin.id, str) and re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}", plugin.id)):
+        yield fatal("B1", "Plugin(id)", f"{plugin.id!r} cannot go in a URL", "Use letters, digits, _ and -")
+    if plugin.game.spawn is Game.spawn:
+        fix = "Add `def spawn(self, player, at)`, which returns the player's entity"
+        yield fatal("B1", plugin.game.__name__, "has no spawn method", fix)
+    yield from _hooks(plugin.game, Game)
+    yield from _hooks(type(plugin.rules), Rules)
+    yield from _compatibility(plugin)
+    yield from _commands(plugin)
+    yield from _kinds(plugin)
+
+
+def _hooks(own: type, base: type) -> Findings:
+    hooks = {name: hook for name, hook in vars(base).items() if inspect.isfunction(hook)}
+    for name, hook in hooks.items():
+        expected = list(inspect.signature(hook).parameters)
+        if inspect.isfunction(written := inspect.getattr_static(own, name)) and not _takes(
+            written, len(expected)
+        ):
+            fix = f"Write `def {name}({', '.join(expected)})`"
+            yield fatal("B1", f"{own.__name__}.{name}", "takes the wrong arguments, or is async", fix)
+    for name in dir(own):
+        if name.startswith("on_") and name not in hooks:
+            known = (hook for hook in hooks if hook.startswith("on_"))
+            yield warning(
+                "B1", f"{own.__name__}.{name}", "is not a hook of the host's", use_one_of(name, known)
+            )
+
+
+def _takes(function: object, count: int) -> bool:
+    try:
+        inspect.signature(function).bind(*range(count))  # type: ignore[arg-type]
+    except TypeError:
+        return False
+    except ValueError:
+        pass
+    return not inspect.iscoroutinefunction(function)
+
+
+def _compatibility(plugin: Plugin) -> Findings:
+    if plugin.api != ENGINE_API_VERSION:
+        newer = isinstance(plugin.api, int) and plugin.api > ENGINE_API_VERSION
+        fix = "Upgrade vimp-host" if newer else f"Write the game for API {ENGINE_API_VERSION}"
+        yield fatal(
+            "B2",
+            "Plugin(api=)",
+            f"the game needs API {plugin.api!r}, this host has {ENGINE_API_VERSION}",
+            fix,
+        )
+    if isinstance(plugin.requires, str) or not isinstance(plugin.requires, Sequence):
+        yield fatal("B2", "Plugin(requires=)", "is not a list", 'Write it like ["map.layers"]')
+        return
+    for name in plugin.requires:
+        if name not in CAPABILITIES:
+            fix = f"Upgrade vimp-host, or ask only for: {', '.join(CAPABILITIES)}"
+            yield fatal("B2", "Plugin(requires=)", f"this host has no capability {name!r}", fix)
+
+
+def _commands(plugin: Plugin) -> Findings:
+    for name, handler in plugin.commands.items():
+        place = f"commands[{name!r}]"
+        if not (isinstance(name, str) and re.fullmatch(r"/\S+", name)):
+            yield fatal("B7", place, "a command is a / and one word", "Name it like '/roll'")
+        if name == "/changehost":
+            yield fatal("B7", place, "the host has a command of that name", "Choose another")
+        if not (callable(handler) and _takes(handler, 3)):
+            yield fatal("B7", place, "has no usable handler", "Give it a function of (game, player, words)")
+
+
+def _kinds(plugin: Plugin) -> Findings:
+    owners: dict[str, type] = {}
+    for kind in kinds_of(plugin):
+        name = kind.__name__
+        if (owner := owners.setdefault(key_of(kind), kind)) is not kind:
+            fix = f'Write `class {name}(..., key="other")`'
+            yield fatal("D1", name, f"has the snapshot key {key_of(kind)!r}, as {owner.__name__} does", fix)
+        if (
+            issubclass(kind, Entity)
+            and kind.body
+            and not (kind.body.shape or isinstance(kind.look, Box | Circle))
+        ):
+            yield fatal(
+                "M2", f"{name}.body", "has no shape", "Give the class a look, or write Body(Circle(10))"
+            )
+        if issubclass(kind, Event) and getattr(kind, "body", None):
+            yield fatal("M2", f"{name}.body", "an event cannot have a body", "Make it an Entity")
+    actor = plugin.move and plugin.move.actor
+    if plugin.move and not (actor and issubclass(actor, Entity)):
+        yield fatal(
+            "M1", "move", "does not say what it moves", "Annotate its first parameter, as in `me: Square`"
+        )
+    elif plugin.move and actor:
+        known = ["x", "y", "angle", "vx", "vy", "spin", "z", "level", *field_names(actor)]
+        for name in dict.fromkeys([*plugin.move.reads, *plugin.move.writes]):
+            if name not in known:
+                fix = f"Declare `{name}: float = 0.0` in {actor.__name__}"
+                yield fatal("M1", "move", f"uses {name!r}, which is not a field of {actor.__name__}", fix)

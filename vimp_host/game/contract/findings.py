@@ -1,0 +1,67 @@
+"""What a check reports."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from enum import IntEnum
+from typing import Any, NamedTuple
+
+from vimp_host.errors import UserError
+from vimp_host.settings.problems import nearest
+
+
+class Severity(IntEnum):
+    WARNING = 0
+    ERROR = 1
+    """Fails `check`, but the game can be played."""
+    FATAL = 2
+    """It would break the room."""
+
+
+class Finding(NamedTuple):
+    rule: str
+    severity: Severity
+    place: str
+    problem: str
+    fix: str = ""
+
+    def __str__(self) -> str:
+        return f"[{self.rule}] {self.place}: {self.problem}" + (f". {self.fix}." if self.fix else "")
+
+
+Findings = Iterator[Finding]
+
+
+def fatal(rule: str, place: str, problem: str, fix: str = "") -> Finding:
+    return Finding(rule, Severity.FATAL, place, problem, fix)
+
+
+def error(rule: str, place: str, problem: str, fix: str = "") -> Finding:
+    return Finding(rule, Severity.ERROR, place, problem, fix)
+
+
+def warning(rule: str, place: str, problem: str, fix: str = "") -> Finding:
+    return Finding(rule, Severity.WARNING, place, problem, fix)
+
+
+class ContractError(UserError):
+    def __init__(self, game: object, findings: Iterable[Finding]) -> None:
+        self.findings = sorted(findings, key=lambda finding: -finding.severity)
+        super().__init__("\n  ".join([f"The game {game!r} cannot run:", *map(str, self.findings)]))
+
+
+def use_one_of(word: object, choices: Iterable[str]) -> str:
+    names = list(choices)
+    if len(names) > 8:
+        return f"The nearest is {nearest(str(word), names)!r}"
+    return f"Use one of: {', '.join(names)}" if names else "Declare it"
+
+
+def table_at(data: Any, *path: str) -> Mapping[str, Any]:
+    """A table of free-form config, or an empty one."""
+    for key in path:
+        data = data.get(key) if isinstance(data, Mapping) else None
+    return data if isinstance(data, Mapping) else {}
+
+
+def list_at(data: Any, *path: str) -> list[Any]:
+    found = table_at(data, *path[:-1]).get(path[-1])
+    return list(found) if isinstance(found, list | tuple) else []

@@ -1,0 +1,174 @@
+"""Rules for the merged config: teams, forms, the snapshot and maps."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+from vimp_host.game.contract.findings import (
+    Finding,
+    Findings,
+    Severity,
+    error,
+    fatal,
+    list_at,
+    table_at,
+    use_one_of,
+    warning,
+)
+from vimp_host.game.entity import Entity, Record, field_names, key_of
+from vimp_host.game.player import PLAYER_FLOATS, Keys
+from vimp_host.settings.game import GameConfig
+from vimp_host.wire.schema import Block
+from vimp_host.world.text import ANY_TEAM
+
+if TYPE_CHECKING:
+    from vimp_host.game.setup import Setup
+
+_ROOM_SETTINGS = ("maps", "map", "maxPlayers", "roundTime", "mapTime", "friendlyFire")
+_CONTROLS = ("text", "select", "checkbox", "radio")
+_ALIASES = {"range": "text", "number": "text", "toggle": "checkbox", "segmented": "radio"}
+
+
+def check_config(config: GameConfig) -> Findings:
+    if config.spectator_team not in config.teams:
+        fix = use_one_of(config.spectator_team, config.teams)
+        yield fatal("B4", "config.spectatorTeam", f"{config.spectator_team!r} is not in teams", fix)
+    if not set(config.teams) - {config.spectator_team}:
+        yield fatal("B4", "config.teams", "has no playing team", 'Add one, as in {"red": 1}')
+    if not config.maps:
+        yield fatal("B10", "config.maps", "every map is switched off", "Leave at least one")
+    for number, entry in enumerate(config.room_form):
+        place, name = f"config.roomForm[{number}]", table_at(entry).get("name")
+        if name not in _ROOM_SETTINGS:
+            yield error("B5", place, f"{name!r} is not a room setting", use_one_of(name, _ROOM_SETTINGS))
+        yield from _control("B5", place, {**table_at(entry), **table_at(entry, "options")})
+    for name, field in config.panel.fields.items():
+        if field.key == "t":
+            yield fatal(
+                "B6", f"config.panel.fields.{name}", "the key 't' is the round time's", "Use another key"
+            )
+    for name in config.player_keys:
+        if ":" in name or name in vars(Keys()):
+            yield fatal("B3", f"keys[{name!r}]", "a key cannot have that name", "Choose another")
+
+
+def check_host_half(setup: "Setup") -> Findings:
+    yield from _movement(setup)
+    yield from _auth(setup)
+    for key, block in setup.schema.blocks.items():
+        yield from _block(f"config.snapshot.{key}", block, key == setup.config.map_set_id)
+    for kind in setup.kinds:
+        yield from _kind(kind, setup.schema.blocks.get(key_of(kind)))
+    for name, entry in setup.maps.items():
+        places = {team: len(points) for team, points in entry.spawns.items()}
+        if entry.terrain.spawns and sum(places.values()) < setup.config.max_players:
+            problem = f"seats {sum(places.values())}, fewer than maxPlayers ({setup.config.max_players})"
+            yield error("B10", f"map {name!r}", problem, "Add spawn points, or lower maxPlayers")
+        homeless = [team for team in places if not entry.terrain.spawns.get(team)]
+        if homeless and not entry.terrain.spawns.get(ANY_TEAM):
+            problem = f"has no spawn points for {', '.join(homeless)}, so the host picks some"
+            yield error("B10", f"map {name!r}", problem, "Add them under `respawns`")
+
+
+def map_findings(name: str, problems: Sequence[str], severity: Severity) -> Findings:
+    """A map's own reader words its problems; this files each under its rule."""
+    place = f"map {name!r}"
+    for problem in problems:
+        if "is in no layer" in problem:
+            yield error("E5", place, problem, "List it under `layers`")
+        elif re.match(r"(\S*\.)?game:", problem):
+            yield Finding("E7", severity, place, problem)
+        # A missing image is reported once it is known that the game lacks it too.
+        elif "unless the game has it" not in problem:
+            yield Finding("E4", severity, place, problem)
+
+
+def _movement(setup: "Setup") -> Findings:
+    move, actor = setup.plugin.move, setup.actor
+    for key in move.keys if move else ():
+        if key not in setup.config.player_keys:
+            yield fatal(
+                "B3", "move", f"reads the undeclared key {key!r}", f'Add keys={{"{key}": Key("Space")}}'
+            )
+    if len(setup.state_fields) > PLAYER_FLOATS:
+        problem = (
+            f"carries {', '.join(setup.state_fields)}, and the player block holds {PLAYER_FLOATS} numbers"
+        )
+        yield fatal(
+            "M1", "move", problem, "Write fewer fields, and give those that it only reads a wire type"
+        )
+    if move and actor and actor.body and {"x", "y"} & set(move.writes):
+        problem = f"sets the position of {actor.__name__}, which has a body, so it can pass through walls"
+        yield warning("M2", "move", problem, "Set vx and vy instead")
+
+
+def _kind(kind: type[Record], block: Block | None) -> Findings:
+    if not block:
+        yield error("B3", kind.__name__, f"has no key {key_of(kind)!r} in config.snapshot", "Add it there")
+        return
+    for field in block.fields:
+        if field.name not in field_names(kind) and not hasattr(kind, field.name):
+            fix = f"Declare it in {kind.__name__}"
+            yield fatal(
+                "B3", f"config.snapshot.{block.key}", f"sends {field.name!r}, which the class lacks", fix
+            )
+    if issubclass(kind, Entity) == (block.kind == "list16"):
+        problem = f"is {block.kind}, which does not suit {kind.__name__}"
+        yield fatal(
+            "D2", f"config.snapshot.{block.key}", problem, "Use list16 for an Event, and only for that"
+        )
+
+
+def _block(place: str, block: Block, of_crates: bool) -> Findings:
+    if block.hot and block.kind in ("list16", "indexed32"):
+        yield fatal("D2", place, f"a {block.kind} block cannot be hot", "Set its class to 'event'")
+    for field in block.fields:
+        if field.interp and not (block.hot and field.ty == "f32"):
+            yield error(
+                "D3", f"{place}.{field.name}", "only an f32 in a hot block is interpolated", "Drop `interp`"
+            )
+    head = block.fields[: block.optional_from]
+    roles = [(field.role, field.ty) for field in head[3:]]
+    height, state = [("z", "f32"), ("level", "u8")], [("state", "u8")]
+    tail = len(block.fields) - len(head)
+    if of_crates and not (len(head) >= 3 and roles in ([], height, state, height + state) and tail in (0, 3)):
+        fix = "Write x, y, angle, then any of: roles z and level, role state (u8), a tail of vx, vy, spin"
+        yield fatal("D3", place, "is not laid out as a crate's row", fix)
+
+
+def _auth(setup: "Setup") -> Findings:
+    if "fieldsId" not in table_at(setup.auth, "elems"):
+        yield error("C10", "auth.elems", "has no fieldsId", "Add it, or leave `elems` out")
+    validators = ["isValidName", *setup.plugin.validators]
+    for number, field in enumerate(list_at(setup.auth, "params")):
+        place, name, options = (
+            f"auth.params[{number}]",
+            table_at(field).get("name"),
+            table_at(field, "options"),
+        )
+        if not isinstance(name, str) or name in ("name", "token"):
+            yield fatal(
+                "C10", place, f"cannot be named {name!r}", "The host adds `name` and `token`; use another"
+            )
+        if "source" in options or "source" in table_at(field):
+            yield error("C10", place, "`source` is not supported", "List the choices under `options`")
+        if options.get("validator", "isValidName") not in validators:
+            fix = "Add it to Plugin(validators=)"
+            yield fatal("C10", place, f"there is no validator {options['validator']!r}", fix)
+        if options.get("control") in ("select", "radio", "segmented") and not options.get("options"):
+            yield fatal("C10", place, "offers nothing to choose", "List the choices under `options`")
+        yield from _control("C10", place, options)
+
+
+def _control(rule: str, place: str, options: Mapping[str, Any]) -> Findings:
+    control = str(options.get("control", "text"))
+    if control in _ALIASES:
+        yield warning(rule, place, f"the control {control!r} is an alias", f"Write {_ALIASES[control]!r}")
+    elif control not in _CONTROLS:
+        yield error(rule, place, f"there is no control {control!r}", use_one_of(control, _CONTROLS))
+    try:
+        re.compile(str(options.get("regExp", "")))
+    except re.error as broken:
+        yield error(
+            rule, place, f"its regExp is broken ({broken}), so it checks nothing", "Correct the pattern"
+        )

@@ -1,0 +1,62 @@
+"""Rules that are read off the game's source, because they would otherwise show only in play."""
+
+import ast
+import inspect
+import re
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from types import ModuleType
+from typing import TYPE_CHECKING
+
+from vimp_host.game.contract.findings import Findings, error, table_at, warning
+from vimp_host.wire.codes import ChatCode
+
+if TYPE_CHECKING:
+    from vimp_host.game.setup import Setup
+
+_UNREPEATABLE = re.compile(r"(random\.(?!Random$)\w+|time\.(time|monotonic|perf_counter|sleep)\w*)")
+
+
+def check_source(setup: "Setup") -> Findings:
+    texts = table_at(setup.client, "modules", "chat", "params", "messages")
+    for module in _modules(setup):
+        for place, call in _calls(module):
+            name = ast.unparse(call.func)
+            first = call.args[0].value if call.args and isinstance(call.args[0], ast.Constant) else None
+            owner = name.partition(".")[0]
+            if _UNREPEATABLE.fullmatch(name) and vars(module).get(owner) is sys.modules.get(owner):
+                fix = "Use self.room.random, self.room.time or self.room.after"
+                yield warning("R1", place, f"{name}() makes a match that cannot be replayed", fix)
+            if not (name.endswith("room.announce") and isinstance(first, str)) or first in set(ChatCode):
+                continue
+            code = re.fullmatch("([a-z]):([0-9]+)", first)
+            group = texts.get(code[1]) if code else None
+            if not code:
+                fix = "Write a letter and an index, like 'g:0', or use room.say for plain text"
+                yield error("B8", place, f"{first!r} is not a chat code", fix)
+            elif not (isinstance(group, list | tuple) and any(group[int(code[2]) :][:1])):
+                fix = f"Add it to client.modules.chat.params.messages.{code[1]}"
+                yield error("C9", place, f"the chat code {first!r} has no text", fix)
+
+
+def _modules(setup: "Setup") -> list[ModuleType]:
+    """The game's module, and those of its package that it uses."""
+    main = sys.modules.get(setup.plugin.game.__module__)
+    if not main:
+        return []
+    used = (inspect.getmodule(value) for value in [*vars(main).values(), setup.plugin.rules])
+    siblings = (
+        module for module in used if module and main.__package__ and module.__package__ == main.__package__
+    )
+    return list(dict.fromkeys([main, *siblings]))
+
+
+def _calls(module: ModuleType) -> Iterator[tuple[str, ast.Call]]:
+    try:
+        tree = ast.parse(inspect.getsource(module))
+    except (OSError, TypeError):
+        return
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute):
+            yield f"{Path(str(module.__file__)).name}:{node.lineno}", node
