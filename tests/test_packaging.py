@@ -1,0 +1,63 @@
+"""What users install is a wheel or a git URL, not this checkout."""
+
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import httpx
+import pytest
+
+from tests.server.running import serving
+
+ROOT = Path(__file__).parent.parent
+PIP = [sys.executable, "-m", "pip", "-q"]
+ALONE = ["--no-deps", "--no-build-isolation"]
+
+
+@pytest.fixture
+def source(tmp_path):
+    source = tmp_path / "source"
+    for folder in "vimp_host", "plugins", "config":
+        shutil.copytree(ROOT / folder, source / folder, ignore=shutil.ignore_patterns("__pycache__"))
+    for file in "pyproject.toml", "README.md", "LICENSE":
+        shutil.copy(ROOT / file, source)
+    return source
+
+
+def wheel(source, need):
+    subprocess.run([*PIP, "wheel", *ALONE, "--wheel-dir", source.parent, source], check=True)
+    return next(source.parent.glob("*.whl"))
+
+
+def git_url(source, need):
+    git = [need("git"), "-C", source, "-c", "user.name=test", "-c", "user.email=test@example.com"]
+    for command in ["init", "-q"], ["add", "."], ["commit", "-qm", "test"]:
+        subprocess.run([*git, *command], check=True)
+    return f"git+{source.as_uri()}"
+
+
+@pytest.mark.parametrize("requirement", [wheel, git_url])
+def test_an_install_is_whole_and_serves_a_game_from_another_directory(source, requirement, need, monkeypatch):
+    site = source.parent / "site"
+    subprocess.run(
+        [*PIP, "install", *ALONE, "--no-compile", "--target", site, requirement(source, need)], check=True
+    )
+
+    def files(folder):
+        return {file.relative_to(folder) for file in folder.rglob("*") if file.is_file()}
+
+    expected = files(source / "vimp_host") | {
+        Path(name, file) for name in ("plugins", "config") for file in files(source / name)
+    }
+    assert files(site / "vimp_host") == expected
+    assert sorted(path.name for path in site.iterdir() if "dist-info" not in path.name) == [
+        "bin",
+        "vimp_host",
+    ]
+
+    monkeypatch.chdir(source.parent)
+    (site / "vimp_host/plugins/tanks/assets/installed.css").write_text("")
+    with serving("tanks", env={"PYTHONPATH": str(site)}) as server:
+        for path in "/play", "/config", "/games/tanks/move.js", "/games/tanks/installed.css":
+            assert httpx.get(server.url + path, trust_env=False).status_code == 200
