@@ -11,6 +11,9 @@ class Dot(Entity):
 
 class Beep(Event):
     number: u32 = 0
+    x: f32 = 0.0
+    y: f32 = 0.0
+    look = Box(2, 2)
 
 
 @predicted

@@ -161,9 +161,12 @@ async def test_a_lost_connection_releases_its_keys_and_resumes_the_same_actor(wo
 
 async def test_when_the_grace_ends_the_player_is_removed_once(world):
     ann, bob = await world.join("Ann"), await world.join("Bob")
+    sent_before = len(bob.got(14))
     ann.abort()
     await world.pass_time(25)
     assert count_lines(bob, "s:6") == 1
+    removed_rows = [row[0] for table in bob.got(14)[sent_before:] for row in table[0] if row[2] is None]
+    assert removed_rows.count(ann.session["gameId"]) == 1
     assert list(bob.frames[-1].snapshot["dot"]) == [bob.session["gameId"]]
     assert (await world.resume(ann.session)).got(20) == [{"ok": False, "reason": "unknown"}]
 

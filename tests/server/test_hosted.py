@@ -1,6 +1,7 @@
 """Real-time pacing, and what happens when a game goes wrong."""
 
 import logging
+import re
 import sys
 
 import pytest
@@ -131,7 +132,7 @@ async def test_a_value_that_cannot_be_packed_fails_only_its_room_and_names_the_f
     world.room.machine.seats[0].actor.y = None
     await world.settle()
     assert (ann.closed, elsewhere.closed) == (4012, None)
-    assert "dot" in str(caplog.records[-1].exc_info[1]) and "y" in str(caplog.records[-1].exc_info[1])
+    assert re.search(r"\bdot\b.*\by\b", str(caplog.records[-1].exc_info[1]))
 
 
 async def test_a_crash_leaves_a_journal_and_the_default_room_reopens_on_demand(world, tmp_path, caplog):

@@ -34,7 +34,7 @@ class Client:
         self.account: str | None = None
         self.seat: int | None = None
         self.game_id: int | None = None
-        self.extended = arrival.resuming
+        self.extended = False
         self.writer = FrameWriter(compact=link.subprotocol.endswith("compact"))
         self.outbox: list[bytes] = []
         self._host = host
@@ -145,8 +145,6 @@ class Client:
             if self.seat is None:
                 self._hold_messages_for(self._identify(token, payload))
         else:
-            if port == ClientPort.CONFIG_READY and isinstance(payload, dict):
-                self.extended = payload.get("extended") is True
             self.room.post(Receive(self.conn, port, payload))
 
     def _hold_messages_for(self, check: Coroutine[None, None, None]) -> None:

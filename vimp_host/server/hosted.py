@@ -23,7 +23,7 @@ from vimp_host.room.events import (
 from vimp_host.server.client import Client
 from vimp_host.server.framing import BINARY, header
 from vimp_host.server.games import ServedGame
-from vimp_host.server.metrics import RoomMeter
+from vimp_host.server.metrics import Metrics, RoomMeter
 from vimp_host.server.ticker import EARLY
 from vimp_host.server.tickets import Ticket, Tickets
 from vimp_host.sim.journal import Journal
@@ -85,7 +85,7 @@ class HostedRoom:
 
     def open(self, checkpoint: bytes | None = None) -> None:
         """Runs the game's first code, so it may raise anything."""
-        self.machine = self.journal.open(_Outlet(self), checkpoint)
+        self.machine = self.journal.open(_Outlet(self, self._host.metrics), checkpoint)
         self._last_conn = max(self.machine.connections, default=0)
         self._set_ticking(not self.machine.asleep)
 
@@ -189,10 +189,11 @@ class HostedRoom:
         self.journal.mark()
 
     def _seat(self, seated: Seated) -> None:
-        account = next((seat.account for seat in self.machine.seats if seat.seat == seated.seat), None)
+        seat = next(seat for seat in self.machine.seats if seat.seat == seated.seat)
+        account = seat.account
         key = self.tickets.issue(Ticket(seated.seat, str(seated.id), account))
         if client := self.clients.get(seated.conn):
-            client.account = account
+            client.account, client.extended = account, seat.extended
             client.seated(seated.seat, seated.id)
             client.send(Message(ServerPort.SESSION_DATA, {"resumeKey": key, "gameId": str(seated.id)}))
             fields = {"room": self.label, "id": seated.id, "address": client.address, "account": account}
@@ -222,9 +223,9 @@ class HostedRoom:
 class _Outlet:
     """Gathers what the machine says, for one write a client at the end of the wake."""
 
-    def __init__(self, room: HostedRoom) -> None:
+    def __init__(self, room: HostedRoom, metrics: Metrics) -> None:
         self._clients = room.clients
-        self._dropped_frames = room._host.metrics.dropped_frames
+        self._dropped_frames = metrics.dropped_frames
         self.notice = room.notice
 
     def send(self, conn: int, message: Message) -> None:
