@@ -81,15 +81,20 @@ def test_the_scoreboard_shows_while_tab_is_held_sorted_by_config_or_by_click(hos
         "sortList": {"reds": [[1, True], [2, False]]},
     }
     host.join({"modules": {"stat": {"params": params}}})
-    rows = [["0", 1, ["Ann", 9, 3]], ["1", 1, ["Cy", 10, 0]], ["2", 1, ["Bo", 9, 1]], ["3", 3, ["Di", 0, 0]]]
+    rows = [
+        ["0", 1, ["Ann", 9, 3]],
+        ["1", 1, ["Cy<br>", 10, 0]],
+        ["2", 1, ["Bo", 9, 1]],
+        ["3", 3, ["Di", 0, 0]],
+    ]
     host.send(14, [rows, [[1, [3, 28, 4]]], True])
     host.send(14, [[["3", 3, None]], []])
     host.page.keyboard.down("Tab")
-    assert host.texts("#stat tbody td:first-child") == ["Cy", "Bo", "Ann"]
+    assert host.texts("#stat tbody td:first-child") == ["Cy<br>", "Bo", "Ann"]
     assert host.texts(".stat-head td") == ["Red · 3", "28", "4"]
     assert host.texts(".is-self td")[0] == "Ann"
     host.page.click("th:text('Name')")
-    assert host.texts("#stat tbody td:first-child") == ["Ann", "Bo", "Cy"]
+    assert host.texts("#stat tbody td:first-child") == ["Ann", "Bo", "Cy<br>"]
     host.page.keyboard.up("Tab")
     assert host.page.is_hidden("#stat")
 

@@ -55,7 +55,7 @@ def test_a_respawn_repeats_held_keys_but_not_a_shot(host):
 
 def test_the_pointer_sends_world_points_paces_moves_and_marks_double_taps(host):
     def aims():
-        return [tuple(map(float, text.split(":")[2:])) for text in host.received(5)]
+        return [tuple(map(float, text.split(":")[2:5])) for text in host.received(5)]
 
     host.join(POINTER)
     host.play({}, {})

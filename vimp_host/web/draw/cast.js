@@ -1,4 +1,5 @@
-import { drawCrate, drawFlash, drawLabel, drawLook, reach, useLabelStyle } from './looks.js';
+import { Labels } from './labels.js';
+import { drawCrate, drawFlash, drawLook, reach } from './looks.js';
 
 /** @typedef {CanvasRenderingContext2D} Context */
 /** @typedef {import('../game-api.js').Row} Row */
@@ -24,6 +25,7 @@ export function drawnLevel(row, levels) {
 export class Cast {
   /** @type {{key: string, row: Row, age: number}[]} */
   flashes = [];
+  #labels = new Labels();
 
   /**
    * @param {import('../game-api.js').Game} game
@@ -89,9 +91,10 @@ export class Cast {
   drawLabels(ctx, view, showLabel) {
     const { game } = this;
     const actorKeys = this.#actorKeys();
+    const density = ctx.getTransform().a;
+    const ratio = density / view.scale;
     ctx.save();
-    useLabelStyle(ctx);
-    const world = ctx.getTransform();
+    ctx.resetTransform();
     for (const [key, rows] of Object.entries(game.entities)) {
       const look = this.looks[key];
       if (!look?.bar && !actorKeys.has(key)) continue;
@@ -99,11 +102,9 @@ export class Cast {
       for (const [id, row] of rows) {
         const player = this.#playerOf(key, id);
         if (!inView(view, row, 4 * size) || (player && showLabel?.(player, row) === false)) continue;
-        ctx.setTransform(world);
-        ctx.translate(row.x, row.y - size * 1.25 - 3 / view.scale);
-        ctx.scale(1 / view.scale, 1 / view.scale);
+        const [x, y] = [(row.x - view.left) * density, (row.y - size * 1.25 - view.top) * density - 3 * ratio];
         const color = !player || id === game.you ? 'white' : this.playerColor(player);
-        drawLabel(ctx, player?.name, color, look?.bar ? row[look.bar] : undefined);
+        this.#labels.draw(ctx, ratio, x, y, { name: player?.name, color, bar: look?.bar ? row[look.bar] : undefined });
       }
     }
     ctx.restore();

@@ -90,35 +90,6 @@ export function drawCrate(ctx, width, height) {
   ctx.strokeRect(0, 0, width, height);
 }
 
-/**
- * A name and a bar, in CSS pixels, with the origin at the middle of their lower edge.
- * @param {Context} ctx @param {string | undefined} name @param {string} color
- * @param {number | undefined} bar From 0 to 100.
- */
-export function drawLabel(ctx, name, color, bar) {
-  if (bar !== undefined) {
-    const share = Math.min(1, Math.max(0, bar / 100));
-    ctx.fillStyle = 'rgb(8 12 20 / 70%)';
-    ctx.fillRect(-16, -5, 32, 5);
-    ctx.fillStyle = `hsl(${share * 125} 75% 58%)`;
-    ctx.fillRect(-15, -4, 30 * share, 3);
-  }
-  if (!name) return;
-  const baseline = bar === undefined ? -2 : -9;
-  ctx.strokeText(name, 0, baseline);
-  ctx.fillStyle = color;
-  ctx.fillText(name, 0, baseline);
-}
-
-/** @param {Context} ctx */
-export function useLabelStyle(ctx) {
-  ctx.font = '600 12px system-ui, sans-serif';
-  ctx.textAlign = 'center';
-  ctx.lineJoin = 'round';
-  ctx.lineWidth = 3;
-  ctx.strokeStyle = 'rgb(8 12 20 / 80%)';
-}
-
 /** @param {Context} ctx @param {Look} look @param {number} x @param {number} y */
 function outline(ctx, look, x, y, scale = 1) {
   ctx.beginPath();

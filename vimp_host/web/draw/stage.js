@@ -92,11 +92,9 @@ export class Stage {
     this.#levels.forEach(({ floor, overhead, opacity }, level) => {
       ctx.globalAlpha = opacity;
       chunks.draw(ctx, view, floor);
-      ctx.globalAlpha = 1;
       isolated(ctx, () => hooks.drawBelow?.(ctx, view, level));
       cast.draw(ctx, view, level, terrain, hooks.entities ?? {});
       isolated(ctx, () => hooks.drawAbove?.(ctx, view, level));
-      ctx.globalAlpha = opacity;
       chunks.draw(ctx, view, overhead);
     });
     ctx.globalAlpha = 1;

@@ -61,12 +61,17 @@ export class Controls {
     return (this.#seq = (this.#seq + 1) >>> 0);
   }
 
+  /** The frame on the screen, by which the host judges what a shot was aimed at. */
+  #viewSuffix() {
+    const { view } = this.match;
+    return view !== null && view >= 0 ? `:${view.toFixed(2)}` : '';
+  }
+
   /** @param {string} name @param {boolean} down */
   #sendKey(name, down) {
-    const { view, predictor, stage } = this.match;
+    const { predictor, stage } = this.match;
     const seq = this.#nextSeq();
-    const seen = down && view !== null && view >= 0 ? `:${view.toFixed(2)}` : '';
-    this.send(`${seq}:${down ? 'down' : 'up'}:${name}${seen}`);
+    this.send(down ? `${seq}:down:${name}${this.#viewSuffix()}` : `${seq}:up:${name}`);
     if (this.keys.keySet !== PLAYING) return;
     predictor?.input(seq, performance.now(), { down, name });
     stage.hooks.onKey?.(name, down);
@@ -75,7 +80,7 @@ export class Controls {
   /** @param {number} x @param {number} y @param {number} flags */
   #sendAim(x, y, flags) {
     const seq = this.#nextSeq();
-    this.send(`${seq}:aim:${x}:${y}:${flags}`);
+    this.send(`${seq}:aim:${x}:${y}:${flags}${this.#viewSuffix()}`);
     if (this.keys.keySet !== PLAYING) return;
     this.match.predictor?.input(seq, performance.now(), { aim: [x, y], flags });
     this.match.stage.hooks.onAim?.(x, y, flags);

@@ -69,7 +69,7 @@ export class Hud {
   }
 
   get hasDialogOpen() {
-    return document.querySelector('dialog[open]') !== null;
+    return document.querySelector('dialog:modal') !== null;
   }
 
   get hasModeOpen() {

@@ -1,0 +1,42 @@
+"""A TCP relay on loopback whose connections can be cut."""
+
+import contextlib
+import socket
+from socketserver import BaseRequestHandler, ThreadingTCPServer
+from threading import Thread
+
+
+class Relay(ThreadingTCPServer):
+    def __init__(self, port):
+        super().__init__(("127.0.0.1", 0), Forward)
+        self.target = ("127.0.0.1", port)
+        self.url = f"http://127.0.0.1:{self.server_address[1]}"
+        self.sockets = []
+        Thread(target=self.serve_forever, args=[0.02]).start()
+
+    def cut(self):
+        while self.sockets:
+            with contextlib.suppress(OSError):
+                self.sockets.pop().shutdown(socket.SHUT_RDWR)
+
+    def server_close(self):
+        self.shutdown()
+        self.cut()
+        super().server_close()
+
+
+class Forward(BaseRequestHandler):
+    def handle(self):
+        with socket.create_connection(self.server.target) as onward:
+            self.server.sockets += [self.request, onward]
+            back = Thread(target=pump, args=[onward, self.request])
+            back.start()
+            pump(self.request, onward)
+            back.join()
+
+
+def pump(source, sink):
+    with contextlib.suppress(OSError):
+        while data := source.recv(65536):
+            sink.sendall(data)
+        sink.shutdown(socket.SHUT_WR)
