@@ -14,14 +14,11 @@ from vimp_host.game.room import Room
 from vimp_host.room.events import Logged, Notice, RoomSpec
 from vimp_host.settings.layers import Layer
 from vimp_host.sim.local import LocalRoom, Peer
-from vimp_host.sim.opening import GameSource, MapSource, setup_of
+from vimp_host.sim.opening import NO_IDLE_KICK, GameSource, MapSource, setup_of
 from vimp_host.sim.replay import replay
 from vimp_host.wire.codes import ClientPort
 
 __all__ = ["Match", "Tester", "replay"]
-
-# A test may stand still for as long as it likes.
-_NO_IDLE_KICK = Layer("the test kit", {"idleKickTimeout": {"player": None, "spectator": None}})
 
 
 class Match:
@@ -41,7 +38,7 @@ class Match:
         options: Mapping[str, Any] | None = None,
         expansions: Sequence[str] = (),
     ) -> None:
-        setup = setup_of(game, _NO_IDLE_KICK, Layer("config", dict(config or {})), map=map, bots=bots)
+        setup = setup_of(game, NO_IDLE_KICK, Layer("config", dict(config or {})), map=map, bots=bots)
         self.log = log = deque[str](maxlen=10_000)
         """What the game has passed to `room.log`."""
 
@@ -49,7 +46,7 @@ class Match:
             if isinstance(notice, Logged):
                 log.append(notice.text)
 
-        spec = RoomSpec(options=setup.info.resolve_options(dict(options or {})), expansions=expansions)
+        spec = RoomSpec(options=dict(options or {}), expansions=expansions)
         self._local = LocalRoom(setup, seed, spec, on_notice=note)
         self._policies: dict[Peer, Policy] = {}
         self._finalizer = weakref.finalize(self, self._local.shut)
@@ -102,7 +99,8 @@ class Match:
     def advance(self, seconds: float) -> None:
         if not 0 <= seconds < math.inf:
             raise UserError(f"advance takes a number of seconds from 0 up, not {seconds!r}.")
-        end = round(self._local.clock.monotonic() + seconds * 1000, 6)
+        # The margin lets 1/30 of a second reach the next frame, however the sum is rounded.
+        end = round(self._local.clock.monotonic() + seconds * 1000 + 1e-5, 6)
         self._local.exchange()
         while self._local.clock.monotonic() < end:
             self._step(end)

@@ -65,7 +65,7 @@ def _check(run: "Replay") -> None:
             f"The recorded exception, above, came at tick {run.crash.tick}."
         )
     if run.recording.cut:
-        typer.echo("The file is cut short; it was read up to the cut.")
+        typer.echo("The file is cut short or damaged; it was read up to that point.")
     if run.crash:
         typer.echo(f"The recorded {run.crash.type} at tick {run.crash.tick} no longer happens.")
     typer.echo(f"Replayed to tick {run.tick}: all {run.hashes} recorded states agree.")

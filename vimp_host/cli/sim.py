@@ -40,6 +40,7 @@ def sim(
     """Play a match on a virtual clock, check its invariants and print its hash."""
     import secrets
     import traceback
+    from functools import partial
 
     from vimp_host.settings.layers import Layer, file_layer, set_layer
     from vimp_host.sim.invariants import Breach
@@ -67,13 +68,9 @@ def sim(
     length = script.ticks * setup.config.timers.time_step / 1000 if script else 60
     plan = Plan(length if minutes is None else minutes * 60, seed, players, chaos, script)
 
-    recorder = Recorder(record, record) if record else None
-    simulation = Simulation(
-        setup,
-        plan,
-        recorder
-        and (lambda spec, clock: Journal(setup, spec, clock, recorder, name=f"seed{seed}", source=game)),
-    )
+    recorder = Recorder(record, record or Path())
+    journal = partial(Journal, setup, recorder=recorder, name=f"seed{seed}", source=game)
+    simulation = Simulation(setup, plan, journal if record else None)
     try:
         report = _run_with_progress(simulation, plan.seconds)
         if twice:
@@ -86,8 +83,7 @@ def sim(
         typer.echo(f"Repeat it with --seed {seed}")
         raise typer.Exit(1) from None
     finally:
-        if recorder:
-            recorder.close()
+        recorder.close()
     if dump:
         save_dumps(report.dumps, dump)
     skipped = report.skipped | ({} if twice else {"determinism": "--twice checks it"})

@@ -63,9 +63,10 @@ class Client:
         self._session.vote(name, option)
         self._wake_writer()
 
-    async def _unless_lost(self, work: "asyncio.Future[T]") -> T:
+    async def _unless_lost(self, work: asyncio.Future[T]) -> T:
         """Awaits something else, but raises at once if the room is lost meanwhile."""
-        await asyncio.wait([work, self._task], return_when=asyncio.FIRST_COMPLETED)
+        either: list[asyncio.Future[Any]] = [work, self._task]
+        await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
         if not work.done():
             work.cancel()
             await self._wait_for_frame()

@@ -167,10 +167,12 @@ class Session:
                 self.send(ClientPort.MAP_READY)
             case ServerPort.FIRST_SHOT_DATA:
                 self.send(ClientPort.FIRST_SHOT_READY)
-                self.ready, self._next_team_request = True, 0.0
+                self.ready, self._next_team_request = True, self.knowledge.time + _TEAM_RETRY_SECONDS
                 self.controls.repeat()
             case ServerPort.KEYSET_DATA if payload == 1:
                 self.controls.repeat()
+            case ServerPort.ROOM_DATA if "you" in payload:
+                self._ask_for_team()
             case ServerPort.SESSION_DATA:
                 self._seat = {"gameId": payload["gameId"], "resumeKey": payload["resumeKey"]}
             case ServerPort.RESUME_RESULT if payload.get("reason") == "version":
@@ -186,7 +188,7 @@ class Session:
             raise kind(f"This client {error}") from None
         self.frames += 1
         self.knowledge.take_frame(frame)
-        if self._choose_team and self.ready and self.knowledge.time >= self._next_team_request:
+        if self.knowledge.time >= self._next_team_request:
             self._ask_for_team()
         return frame
 
@@ -195,9 +197,9 @@ class Session:
         config, room = self.knowledge.config, self.knowledge.room
         teams, roster = config["teams"], room.get("roster", ())
         mine = next((entry for entry in roster if entry["id"] == room.get("you")), None)
-        if mine is None:
-            return
         self._next_team_request = self.knowledge.time + _TEAM_RETRY_SECONDS
+        if not (mine and self.ready and self._choose_team):
+            return
         choices = [self._team] if self._team else playing_teams(config)
         if mine["team"] in [teams[team] for team in choices]:
             self._team_requests = 0

@@ -107,7 +107,7 @@ class Journal:
     def _checkpointed(self, data: bytes) -> None:
         self._flush()
         self._fresh, self._taped, self._blocks, self._kept = bytearray(), 0, [], 0
-        self._note(Kind.CHECKPOINT, data)
+        self._note(Kind.CHECKPOINT, data, zlib.crc32(data))
         if self._tape and self._tape.spent:
             # The old file ends with the checkpoint that the new one starts from.
             self._flush()

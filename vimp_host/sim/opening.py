@@ -12,6 +12,9 @@ from vimp_host.settings.layers import Layer
 GameSource = Plugin | str | Path
 MapSource = Mapping[str, Any] | str | Path
 
+# A test or an agent may stand still for as long as it likes.
+NO_IDLE_KICK = Layer("the defaults", {"idleKickTimeout": {"player": None, "spectator": None}})
+
 
 def setup_of(
     game: GameSource, *layers: Layer, map: MapSource | None = None, bots: int | None = None

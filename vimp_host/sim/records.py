@@ -1,6 +1,7 @@
 """The replay format: a header, then one MessagePack array after another, so a cut loses only the end."""
 
 import dataclasses
+import zlib
 from collections.abc import Iterator, Mapping
 from enum import IntEnum
 from pathlib import Path
@@ -17,6 +18,8 @@ MAGIC = msgpack.packb("vimp-replay")
 VERSION = 1
 SUFFIX = ".replay"
 _MAX_RECORD = 256 << 20
+# A running room notes a hash every second, so a longer pause is damage, and could take for ever to replay.
+_MAX_PAUSE = 120_000
 
 
 class Kind(IntEnum):
@@ -68,7 +71,7 @@ class Recording:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.cut = False
-        """Whether the file turned out to end in the middle of a record."""
+        """Whether the file turned out to be cut short, or damaged from some record on."""
         header, self.start = next(self._objects(0), (None, 0))
         if not (isinstance(header, dict) and isinstance(header.get("version"), int)):
             raise UserError(f"{path} is cut short or damaged before its first record.")
@@ -87,13 +90,15 @@ class Recording:
 
     def records(self, offset: int | None = None) -> Iterator[tuple[Record, int]]:
         """Each record from an offset on, with the offset at which it starts."""
-        at = offset or self.start
+        at, time = offset or self.start, None
         for item, end in self._objects(at):
-            if not _is_record(item):
+            if not _is_record(item) or not (
+                time is None or item[0] == Kind.GAP or 0 <= item[1] - time <= _MAX_PAUSE
+            ):
                 self.cut = True
                 return
             yield Record(item[0], item[1], item[2], item[3:]), at
-            at = end
+            at, time = end, None if item[0] == Kind.GAP else item[1]
 
     def _objects(self, offset: int) -> Iterator[tuple[Any, int]]:
         try:
@@ -115,7 +120,6 @@ class Recording:
 
 
 _DATA_TYPES: Mapping[int, tuple[type, ...]] = {
-    Kind.CHECKPOINT: (bytes,),
     Kind.HASH: (bytes,),
     Kind.CRASH: (str, str, str),
     Kind.GAP: (),
@@ -124,6 +128,8 @@ _DATA_TYPES: Mapping[int, tuple[type, ...]] = {
 
 def _is_record(item: Any) -> bool:
     match item:
+        case [Kind.CHECKPOINT, float() | int(), int(), bytes(checkpoint), checksum]:
+            return bool(zlib.crc32(checkpoint) == checksum)
         case [int(kind), float() | int(), int(), *data] if kind in _EVENTS:
             event: Any = _EVENTS[kind]
             return 0 <= len(event._fields) - len(data) <= len(event._field_defaults)

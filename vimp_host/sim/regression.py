@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+from collections import deque
 from pathlib import Path
 
 from vimp_host.errors import UserError
@@ -28,11 +29,9 @@ def {name}():
 
 def write_test(recording: Recording, game: str, folder: Path) -> Path:
     """The test gets its own copy of the recording, and overwrites nothing."""
-    last = None
-    for last, _ in recording.records():  # noqa: B007
-        pass
+    last = next(iter(deque((record for record, _ in recording.records()), maxlen=1)), None)
     if last is None:
-        raise UserError(f"{recording.path} ends before its first round.")
+        raise UserError(f"{recording.path} is cut short or damaged before its first round.")
     crashed = last.kind == Kind.CRASH
     event = f"survives_{last.data[0]}_at_tick" if crashed else "replays_to_tick"
     name = re.sub(r"\W", "_", f"test_{recording.game['id']}_{event}_{last.tick}", flags=re.ASCII).lower()

@@ -90,7 +90,7 @@ class Replay:
         self._records = self.recording.records(offset)
         first = next(self._records, (None, 0))[0]
         if first is None or first.kind != Kind.CHECKPOINT:
-            raise BadRecording(f"{self.recording.path} ends before its first round.")
+            raise BadRecording(f"{self.recording.path} is cut short or damaged before its first round.")
         self._agreed = first.tick
         self._read_next()
         self.machine = RoomMachine(

@@ -58,7 +58,7 @@ class Simulation:
         self.report = Report()
         self._setup, self._plan, self._journal = setup, plan, journal
         self._invariants = Invariants(setup)
-        self._drift = Drift(setup, plan.scenario and plan.scenario.divergence)
+        self._drift = Drift(setup, plan.scenario.divergence if plan.scenario else None)
         self._digest = hashlib.blake2b(digest_size=16)
         self._last_frames: WeakKeyDictionary[Peer, int] = WeakKeyDictionary()
         self._room: LocalRoom | None = None
@@ -68,7 +68,7 @@ class Simulation:
         timeline = scenario.timeline if scenario else ()
         self._invariants.check_config([op.name or "" for op in timeline if op.op == "key"])
         try:
-            spec = RoomSpec(options=self._setup.info.resolve_options({}), hosted=plan.chaos)
+            spec = RoomSpec(hosted=plan.chaos)
             self._room = room = LocalRoom(
                 self._setup,
                 plan.seed,

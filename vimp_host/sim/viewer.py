@@ -36,7 +36,7 @@ class Outline:
                 self.times.append(record.time)
                 self.offsets.append(offset)
         if not self.times:
-            raise BadRecording(f"{recording.path} ends before its first round.")
+            raise BadRecording(f"{recording.path} is cut short or damaged before its first round.")
 
 
 class Viewer(Replay):

@@ -1,0 +1,49 @@
+import pytest
+
+from tests.server.running import serving
+from tests.sim.tools import COINS, start_command
+from vimp_host import UserError
+from vimp_host.client import play
+from vimp_host.client.runner import load_script
+
+SCRIPT = """
+from vimp_host.client import Action
+
+calls = 0
+
+def act(observation):
+    global calls
+    calls += 1
+    return Action(["right"], say=f"call {calls}" if calls == 1 else None)
+"""
+
+
+def test_scripted_bots_join_play_and_leave_and_a_scripts_error_shows_its_line(tmp_path):
+    script, broken = tmp_path / "my bot.py", tmp_path / "broken.py"
+    script.write_text(SCRIPT, encoding="utf-16")
+    broken.write_text("def act(observation):\n    return observation.nothing\n")
+    heard = []
+
+    def listen(seen):
+        if not heard:
+            heard.append(start_command("bot", server.url, "--count", 2, "--script", script, "--seconds", 1))
+            heard.append(start_command("bot", server.url, "--script", broken))
+        heard.extend((line.name, line.text) for line in seen.chat if line.name)
+        if len(heard) == 4:
+            raise EOFError
+
+    with serving(COINS) as server:
+        with pytest.raises(EOFError):
+            play(server.url, listen, seconds=60)
+        good, bad, *lines = heard
+        output, failure = good.communicate(timeout=60)[0], bad.communicate(timeout=60)[0]
+    assert sorted(lines) == [("PyBot1", "call 1"), ("PyBot2", "call 1")]
+    assert (good.returncode, output.count("left with a score")) == (0, 2)
+    assert bad.returncode == 1 and 'broken.py", line 2' in failure
+
+
+@pytest.mark.parametrize("text", ["", "async def act(observation): ..."])
+def test_a_script_without_a_plain_act_is_refused(tmp_path, text):
+    (tmp_path / "bot.py").write_text(text)
+    with pytest.raises(UserError, match="must define a plain function"):
+        load_script(tmp_path / "bot.py")

@@ -1,0 +1,51 @@
+import re
+
+import pytest
+from playwright.sync_api import expect
+from websockets.exceptions import InvalidStatus
+from websockets.sync.client import connect
+
+from tests.sim.tools import invoke, start_command
+
+
+@pytest.fixture(scope="module")
+def url(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("replays")
+    assert (
+        invoke("sim", "tanks", "--bots", 3, "--players", 1, "--minutes", 0.5, "--record", folder).exit_code
+        == 0
+    )
+    with start_command("replay", next(folder.iterdir()), "--watch") as process:
+        try:
+            yield re.search(r"http\S+", process.stdout.readline())[0]
+        finally:
+            process.terminate()
+
+
+def test_a_replay_can_be_paused_sought_sped_up_and_followed_in_a_browser(browser, url):
+    page, errors = browser.new_page(viewport={"width": 800, "height": 500}), []
+    page.on("pageerror", lambda error: errors.append(error))
+    page.goto(url)
+    page.wait_for_function("globalThis.vimp?.game.entities.tank.size === 4")
+    page.get_by_role("button", name="Pause").click()
+    expect(page.get_by_role("button", name="Play")).to_be_visible(timeout=30_000)
+
+    page.get_by_label("Position").fill("20000")
+    expect(page.locator("#replay")).to_contain_text("0:20 / 0:30tick 240", timeout=30_000)
+    page.get_by_label("Player").select_option(label="Bot2")
+    page.wait_for_function("""() => {
+      const { game, stage } = vimp, tank = game.entities.tank.get(game.you);
+      const offCentre = Math.hypot(tank.x - stage.camera.x, tank.y - stage.camera.y);
+      return game.players.get(game.you).name === 'Bot2' && offCentre < 2;
+    }""")
+
+    page.get_by_label("Speed").select_option("8")
+    page.get_by_role("button", name="Play").click()
+    expect(page.locator("#replay")).to_contain_text("0:30 / 0:30", timeout=30_000)
+    expect(page.locator("#replay .error")).to_be_hidden()
+    assert errors == []
+
+
+def test_another_site_cannot_watch(url):
+    with pytest.raises(InvalidStatus), connect(f"ws{url[4:]}watch", origin="http://other.test"):
+        pass

@@ -1,0 +1,148 @@
+import asyncio
+import runpy
+from random import Random
+
+import msgpack
+import pytest
+
+from tests.server.running import running
+from tests.sim.tools import COINS, invoke, journaled_room
+from vimp_host import UserError
+from vimp_host.client.hunter import Hunter
+from vimp_host.client.runner import run_bots
+from vimp_host.game.loading import installed_games
+from vimp_host.sim.recorder import Recorder
+from vimp_host.sim.records import MAGIC, Kind, Recording
+from vimp_host.sim.replay import Diverged, Replay, setup_for
+from vimp_host.testing import replay
+
+
+@pytest.fixture
+def game(tmp_path):
+    """A copy that a test may edit."""
+    (tmp_path / "my game").mkdir()
+    file = tmp_path / "my game" / "game.py"
+    file.write_text(COINS.read_text())
+    return file
+
+
+def edit(file, old, new):
+    assert old in file.read_text()
+    file.write_text(file.read_text().replace(old, new))
+
+
+def record(folder, game, last_words="bye"):
+    saver = Recorder(folder / "replays", folder)
+    room, session = journaled_room(saver, game)
+    room.advance_to(2500)
+    session.act(["beep", "down"])
+    room.advance_to(4000)
+    session.say(last_words)
+    try:
+        room.advance_to(5100)
+    except ZeroDivisionError as error:
+        room.note_crash(error)
+    room.shut()
+    saver.close()
+    return max((folder / "replays").iterdir(), key=lambda file: ".crash" in file.name), room.machine.tick
+
+
+@pytest.mark.parametrize("name", installed_games())
+async def test_a_match_over_real_sockets_replays_to_the_same_hashes(name, tmp_path):
+    async with running(name, record=str(tmp_path)) as server:
+        await run_bots(server.url, {"Ann": Hunter(1), "Bob": Hunter(2)}, print, seconds=1.5)
+    (file,) = tmp_path.iterdir()
+    result = await asyncio.to_thread(invoke, "replay", file)
+    assert result.exit_code == 0 and "recorded states agree" in result.output
+    kinds = [record.kind for record, _ in Recording(file).records()]
+    assert kinds.count(Kind.HASH) >= 1 and len(kinds) > 20
+    assert b"127.0.0.1" not in file.read_bytes()
+
+
+@pytest.mark.parametrize("name", installed_games())
+def test_every_round_of_a_chaotic_match_replays_from_its_own_checkpoint(name, tmp_path):
+    assert invoke("sim", name, "--chaos", "--seed", 4, "--minutes", 0.2, "--record", tmp_path).exit_code == 0
+    for file in tmp_path.iterdir():
+        recording = Recording(file)
+        run = Replay(recording, setup_for(recording))
+        starts = [(record.time, at) for record, at in recording.records() if record.kind == Kind.CHECKPOINT]
+        for time, offset in starts:
+            run.start(offset)
+            run.run_to(time + 2500)
+        run.stop()
+        assert run.hashes >= len(starts)
+
+
+def test_a_changed_game_names_the_first_tick_that_differs(tmp_path, game):
+    file, _ = record(tmp_path, game)
+    edit(game, "120 * dt * (keys.down", "121 * dt * (keys.down")
+    with pytest.raises(Diverged, match="differs from the recording at tick 364; it last agreed at tick 244"):
+        replay(file)
+
+
+@pytest.mark.parametrize("when", ["now", "later"])
+def test_a_crash_comes_back_at_its_tick_and_becomes_a_test_that_a_fix_turns_green(tmp_path, game, when):
+    file, tick = record(tmp_path, game, f"/boom {when}")
+    result = invoke("replay", file)
+    assert result.exit_code == 1
+    assert f"ZeroDivisionError at tick {tick}, as in the recorded match." in result.output
+
+    assert invoke("replay", file, "--pytest", "--output", game.parent / "tests").exit_code == 0
+    assert "exists already" in str(
+        invoke("replay", file, "--pytest", "--output", game.parent / "tests").exception
+    )
+    game = game.parent.rename(tmp_path / "moved") / game.name
+    (written,) = (game.parent / "tests").glob("test_*.py")
+    test = runpy.run_path(str(written))[written.stem]
+    with pytest.raises(ZeroDivisionError):
+        test()
+    edit(game, 'raise ZeroDivisionError("the fuse ran out")', "pass")
+    test()
+    assert "no longer happens" in invoke("replay", file, "--game", game).output
+    assert "--game" in str(invoke("replay", file).exception)
+
+
+def test_a_file_cut_anywhere_reads_up_to_the_cut(tmp_path, game):
+    file, last = record(tmp_path, game)
+    data, ticks = file.read_bytes(), []
+    second = list(Recording(file).records())[1][1]
+    for size in [*range(second, len(data), 37), len(data) - 1]:
+        file.write_bytes(data[:size])
+        ticks.append(replay(file))
+    assert ticks == sorted(ticks) and ticks[0] == 0 and 400 < ticks[-1] <= last
+    assert "cut short" in invoke("replay", file).output
+
+
+def test_damage_is_an_error_or_an_early_end_and_never_a_traceback(tmp_path, game):
+    file, last = record(tmp_path, game)
+    data, random, start = file.read_bytes(), Random(1), Recording(file).start
+    for _ in range(40):
+        at = random.randrange(start, len(data))
+        file.write_bytes(data[:at] + random.randbytes(1) + data[at + 1 :])
+        try:
+            assert replay(file) <= last + 120
+        except UserError as error:
+            assert "damaged" in str(error) or "differs" in str(error)
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        (b"", "is not a replay"),
+        (b'{"version": 1}', "is not a replay"),
+        (MAGIC + b"\x85", "cut short"),
+        (MAGIC + msgpack.packb({"version": 2}), "upgrade vimp-host"),
+        (MAGIC + msgpack.packb({"version": 1}), "damaged header"),
+        (None, "Cannot read"),
+    ],
+)
+def test_other_files_are_refused_by_name(tmp_path, data, message):
+    if data is not None:
+        (tmp_path / "x.replay").write_bytes(data)
+    with pytest.raises(UserError, match=message):
+        replay(tmp_path / "x.replay")
+
+
+def test_another_game_is_refused(tmp_path, game):
+    with pytest.raises(UserError, match="a match of 'coins', not of 'tanks'"):
+        replay(record(tmp_path, game)[0], "tanks")

@@ -1,0 +1,88 @@
+import json
+
+import pytest
+
+from tests.sim.tools import COINS, invoke
+from vimp_host import UserError
+from vimp_host.sim.scenario import load_scenario
+
+JOIN = {"tick": 0, "op": "join", "who": "p1", "team": "players"}
+SCENARIO = {
+    "version": 1,
+    "seed": 9,
+    "room": {"maxPlayers": 2},
+    "config": {"timers": {"timeStep": 10}},
+    "participants": [{"id": "p1", "name": "Ann", "model": "m1"}, {"id": "p2", "name": "Bob"}],
+    "timeline": [
+        {"tick": 150, "op": "key", "who": "p1", "action": "up", "name": "right"},
+        {"tick": 50, "op": "key", "who": "p1", "action": "down", "name": "right"},
+        JOIN,
+        {"tick": 3, "op": "join", "who": "p2"},
+        {"tick": 60, "op": "key", "who": "p2", "action": "down", "name": "beep"},
+        {"tick": 61, "op": "aim", "who": "p2", "x": 1, "y": 2.5},
+        {"tick": 62, "op": "chat", "who": "p2", "text": "hello"},
+        {"tick": 63, "op": "vote", "who": "p2", "data": "teams"},
+        {"tick": 170, "op": "leave", "who": "p2"},
+        {"tick": 210, "op": "checkpointRestore"},
+    ],
+    "ticks": 300,
+    "dumpTicks": [40, 200, 300],
+    "divergence": {"thresholds": [0.01, 0.01], "angles": [], "capacity": 64},
+    "meta": {"droppedOps": 0},
+}
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(**changes):
+        (tmp_path / "a scenario.json").write_text(json.dumps(SCENARIO | changes), encoding="utf-8-sig")
+        return tmp_path / "a scenario.json"
+
+    return write
+
+
+def test_each_op_happens_at_its_tick(write, tmp_path):
+    result = invoke("sim", COINS, "--scenario", write(), "--dump", tmp_path / "dump.json", "--twice")
+    assert result.exit_code == 0, result.output
+    assert "seed 9: 3 s, 300 ticks" in result.output and "skip" not in result.output
+    early, late, moved = (
+        dump["clients"] for dump in json.loads((tmp_path / "dump.json").read_text())["dumps"]
+    )
+    assert late["p1"]["entities"]["runner"][0]["x"] == pytest.approx(
+        early["p2"]["entities"]["runner"][0]["x"] + 120
+    )
+    assert [list(clients["p1"]["scoreboard"]) for clients in (early, late, moved)] == [
+        ["Ann", "Bob"],
+        ["Ann"],
+        ["Ann"],
+    ]
+
+
+def test_hosts_can_be_swapped_again_and_again(write):
+    result = invoke(
+        "sim", COINS, "--scenario", write(checkpointEvery=700, timeline=[JOIN], unusedSnapshotKeys="*")
+    )
+    assert result.exit_code == 0 and "rounds started: 9" in result.output
+
+
+def test_a_key_that_the_game_lacks_is_a_breach(write):
+    press = {"tick": 1, "op": "key", "who": "p1", "action": "down", "name": "jump"}
+    result = invoke("sim", COINS, "--scenario", write(timeline=[JOIN, press]))
+    assert result.exit_code == 1 and "keyBindings: the scenario uses the key 'jump'" in result.output
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"version": 2}, "version"),
+        ({"participants": []}, "participants"),
+        ({"tikcs": 5}, "ticks"),
+        ({"timeline": [JOIN | {"who": "p9"}]}, "no participant"),
+        ({"timeline": [JOIN, JOIN]}, "already joined"),
+        ({"timeline": [JOIN | {"op": "leave"}]}, "not in the room"),
+        ({"timeline": [JOIN, JOIN | {"op": "key"}]}, "needs action and name"),
+    ],
+)
+def test_a_mistake_names_the_file_and_the_place(write, changes, message):
+    with pytest.raises(UserError, match=rf"a scenario\.json.*{message}"):
+        load_scenario(write(**changes))

@@ -1,0 +1,123 @@
+from random import Random
+
+import numpy as np
+import pytest
+from gymnasium.utils.env_checker import check_env
+from pettingzoo.test import parallel_api_test, parallel_seed_test
+
+from tests.sim.coins import plugin
+from tests.sim.tools import TEAMED, variant
+from vimp_host import GameInfo, UserError
+from vimp_host.client import Action
+from vimp_host.game.loading import installed_games
+from vimp_host.rl import GameEnv, ParallelGameEnv, as_bot
+from vimp_host.testing import Match
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("game", installed_games())
+def test_a_bundled_game_passes_pettingzoos_tests(game):
+    parallel_api_test(ParallelGameEnv(game, 3, seconds=2), num_cycles=30)
+    parallel_seed_test(lambda: ParallelGameEnv(game, bots=2, seconds=2), num_cycles=30)
+
+
+@pytest.mark.parametrize("game", installed_games())
+def test_a_bundled_game_passes_gymnasiums_check(game):
+    check_env(GameEnv(game, seconds=2), skip_render_check=True)
+
+
+def test_eight_agents_play_each_other_in_one_process():
+    env = ParallelGameEnv("tanks", 8, seconds=2)
+    parallel_api_test(env, num_cycles=30)
+    env.reset()
+    assert [(len(env.observe(a).allies), len(env.observe(a).enemies)) for a in env.agents] == [(3, 4)] * 8
+
+
+def test_one_step_that_skips_four_frames_is_four_steps_of_one():
+    coarse, fine = (ParallelGameEnv("tanks", bots=2, frame_skip=skip) for skip in (4, 1))
+    coarse.reset(seed=3), fine.reset(seed=3)
+    space, hashes = coarse.action_space("agent_0"), set()
+    space.seed(1)
+    for _ in range(30):
+        actions = {agent: space.sample() for agent in coarse.agents}
+        coarse.step(actions)
+        for _ in range(4):
+            fine.step(actions)
+        assert coarse.state_hash() == fine.state_hash()
+        hashes.add(coarse.state_hash())
+    assert len(hashes) == 30
+
+
+def test_features_are_named_relative_and_nearest_first():
+    env = ParallelGameEnv(TEAMED, 2, nearest=2)
+    vector = dict(zip(env.features, env.reset(seed=1)[0]["agent_0"], strict=True))
+    seen = env.observe("agent_0")
+    coin = seen.nearest("coin")
+    assert (vector["alive"], vector["me.x"], vector["panel.fuel"]) == (1, seen.me.x, 50)
+    assert (vector["coin.0.x"], vector["coin.0.y"]) == pytest.approx((coin.x - seen.me.x, coin.y - seen.me.y))
+    assert (vector["runner.0.enemy"], vector["runner.0.ally"], vector["runner.1.present"]) == (1, 0, 0)
+    assert vector["wall.0"] == pytest.approx(seen.map.wall_distance(seen.me.x, seen.me.y, 0, 1000))
+    after = env.step({"agent_1": Action(["beep"])})[0]["agent_0"]
+    assert after[env.features.index("beep.0.number")] == 1, "an event of the step's first frame is kept"
+
+
+def chase(features, keys):
+    x, y = (features.index(f"coin.0.{axis}") for axis in "xy")
+
+    def policy(vector):
+        wanted = {"right": vector[x] > 9, "left": vector[x] < -9, "down": vector[y] > 9, "up": vector[y] < -9}
+        return [wanted.get(key, 0) for key in keys] + [0]
+
+    return policy
+
+
+def test_the_reward_is_the_change_in_score_unless_another_is_given():
+    def total(**settings):
+        env = GameEnv(plugin, seconds=10, **settings)
+        (vector, info), policy, rewards, late = env.reset(seed=2), chase(env.features, env.keys), [], False
+        while not late:
+            vector, reward, ended, late, info = env.step(policy(vector))
+            rewards.append(reward)
+        assert (len(rewards), ended) == (75, False)
+        return sum(rewards), info["score"]
+
+    earned, score = total()
+    assert earned == score > 2
+    assert total(reward=lambda before, after: after.frame - before.frame)[0] == 300
+
+
+def test_a_policy_gets_the_same_vectors_as_a_bot_as_it_did_in_training():
+    env = ParallelGameEnv(plugin, 1)
+    policy, trained, played = chase(env.features, env.keys), [env.reset(seed=1)[0]["agent_0"]], []
+    for _ in range(20):
+        trained.append(env.step({"agent_0": policy(trained[-1])})[0]["agent_0"])
+
+    match = Match(plugin, seed=Random(1).getrandbits(63))
+    tester, act = match.join("agent_0"), as_bot(lambda vector: played.append(vector) or policy(vector))
+    tester.act(act(tester.observe()))
+    tester.play(act)
+    match.until(lambda: len(played) == len(trained))
+    assert np.array_equal(trained, played)
+
+
+def test_the_results_screen_terminates_an_episode():
+    env = ParallelGameEnv(variant(info=GameInfo()), 1, frame_skip=30, config={"timers": {"mapTime": 10_000}})
+    env.reset()
+    while env.agents:
+        _, _, ended, late, _ = env.step({})
+    assert (ended, late) == ({"agent_0": True}, {"agent_0": False})
+
+
+def test_mistakes_are_named():
+    env = ParallelGameEnv(plugin)
+    with pytest.raises(UserError, match="reset"):
+        env.step({})
+    env.reset()
+    for actions, message in [
+        ({"ann": []}, "no agent 'ann'"),
+        ({"agent_0": [2, 0, 0, 0, 0, 0]}, "whole numbers"),
+    ]:
+        with pytest.raises(UserError, match=message):
+            env.step(actions)
+    with pytest.raises(UserError, match="agents, not 999"):
+        ParallelGameEnv(plugin, 999)
