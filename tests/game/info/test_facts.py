@@ -109,3 +109,14 @@ def test_a_hidden_preference_survives_being_stored_twice_and_a_broken_one_reads_
     assert info.viewer_preferences(info.stored_preferences(stored)) == {"layout": [1, "two"]}
     for text in ("{", "NaN", "[" * 100_000, 5):
         assert info.viewer_preferences({"layout": {"stringified": True, "value": text}}) == {"layout": None}
+
+
+def test_a_dump_reads_back_through_json():
+    info = GameInfo(
+        options=[BOX],
+        alternate_viewer=True,
+        displays=[{"uid": "fog", "impliesLock": True}],
+        is_coop=True,
+        coop_elo_mode={"references": [{"players_nbr": 1, "elo": {0: 1000, 1: 1400}}]},
+    )
+    assert GameInfo(**json.loads(json.dumps(info.dump()))) == info

@@ -10,7 +10,8 @@ def patient_and_prompt(monkeypatch):
     """A loaded machine must not pass for a failing database."""
     monkeypatch.setattr(worker, "PATIENCE", 30)
     monkeypatch.setattr(worker, "PATIENCE_IN_TROUBLE", 30)
-    monkeypatch.setattr(accolades, "SETTLE_TIME", 0.01)
+    monkeypatch.setattr(accolades, "AFTER_ARRIVAL", 0.01)
+    monkeypatch.setattr(accolades, "AFTER_CHANGE", 0.01)
 
 
 @pytest.fixture

@@ -38,10 +38,10 @@ async def test_polling_sends_only_changes_and_keeps_the_old_boards_on_failure(si
     async def fail(*_):
         raise StoreUnavailable
 
-    monkeypatch.setattr(accolades, "POLL_INTERVAL", 0.01)
+    monkeypatch.setattr(accolades, "POLL_INTERVAL", 0.05)
     ann = await site.join("Ann")
     assert (await ann.next(18))["boards"]["all"] == []
-    await asyncio.sleep(0.1)
+    await asyncio.sleep(0.2)
     await award(site, "Elsewhere", 5)
     boards = (await ann.next(18))["boards"]
     assert boards["all"][0]["nick"] == "Elsewhere"
@@ -49,9 +49,13 @@ async def test_polling_sends_only_changes_and_keeps_the_old_boards_on_failure(si
     assert (await (await site.join("Bo")).next(18))["boards"] == boards
 
 
-async def test_an_empty_room_stops_polling(site):
+async def test_an_empty_room_stops_polling(site, monkeypatch):
+    monkeypatch.setattr(accolades, "POLL_INTERVAL", 0.02)
     ann = await site.join("Ann")
     await ann.next(18)
-    [polling] = [task for task in asyncio.all_tasks() if "Accolades" in task.get_coro().__qualname__]
-    await ann.socket.close()
-    await asyncio.wait_for(polling, 30)
+    await site.leave(ann)
+    await asyncio.sleep(0)  # A read that was already scheduled starts here.
+    reads = []
+    monkeypatch.setattr(accolades, "_read", lambda *call: reads.append(call))
+    await asyncio.sleep(0.2)
+    assert reads == []

@@ -19,13 +19,6 @@ async def duel(site):
     return ann, bo
 
 
-async def leave(site, player):
-    await player.socket.close()
-    async with asyncio.timeout(PATIENCE):
-        while site.server.host.rooms["race"].machine.roster.people:
-            await asyncio.sleep(0.01)
-
-
 @contextlib.contextmanager
 def locked(site):
     with contextlib.closing(sqlite3.connect(site.server.host.settings.database, timeout=PATIENCE)) as other:
@@ -76,7 +69,7 @@ async def test_rank_and_state_are_there_at_the_next_visit(site):
         ann = await site.join("Ann", token)
         seen = await ann.command("/score 4")
         assert (seen["rank"], seen["state"]) == (4 * visit, {"laps": visit})
-        await leave(site, ann)
+        await site.leave(ann)
 
 
 async def test_state_that_waits_for_a_locked_database_is_not_lost_by_rejoining(site):
@@ -84,7 +77,7 @@ async def test_state_that_waits_for_a_locked_database_is_not_lost_by_rejoining(s
     with locked(site):
         ann = await site.join("Ann", token)
         await ann.command("/score 4")
-        await leave(site, ann)
+        await site.leave(ann)
         assert (await (await site.join("Ann", token)).command())["state"] == {"laps": 1}
 
 
@@ -95,7 +88,7 @@ async def test_state_that_could_not_be_read_is_not_overwritten_but_points_count(
     async def visit(*commands):
         ann = await site.join("Ann", token)
         seen = [await ann.command(command) for command in commands]
-        await leave(site, ann)
+        await site.leave(ann)
         await site.server.host.store.write(lambda _: None)  # Every earlier write has now committed.
         return seen[-1]["rank"], seen[-1]["state"]
 

@@ -68,6 +68,12 @@ class Site:
         player.id = (await player.next(19))["gameId"]
         return player
 
+    async def leave(self, last_player):
+        await last_player.socket.close()
+        async with asyncio.timeout(PATIENCE):
+            while self.server.host.rooms["race"].machine.roster.people:
+                await asyncio.sleep(0.01)
+
 
 def bearer(token):
     return {"Authorization": f"Bearer {token}"} if token else {}

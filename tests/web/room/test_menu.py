@@ -184,3 +184,10 @@ def test_unranked_losers_read_winner_and_loser(menu):
     menu.mount(losers_not_ranked=True)
     rows = menu.show_results(*(Entry("Ann", score=score) for score in (1, 0, 0)))
     assert [row[0] for row in rows] == ["Winner", "Loser", "Loser"]
+
+
+def test_a_team_is_not_shown_as_tied_with_itself(menu):
+    menu.mount(team_game=True)
+    marks = [("red", 2), ("red", 2), ("blue", 1)]
+    rows = menu.show_results(*(Entry("Ann", team=team, score=score, aux=7) for team, score in marks))
+    assert [row[2] for row in rows] == ["2", "2", "1"]

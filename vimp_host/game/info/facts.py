@@ -179,10 +179,13 @@ class GameInfo(Declared):
         data = self.model_dump(mode="json", by_alias=True, exclude={"coop_elo_mode"})
         return data | {"preferences": [field.model_dump(mode="json") for field in self.preference_fields]}
 
+    def dump(self) -> dict[str, Any]:
+        """What was declared, as JSON data that `GameInfo(**data)` reads back."""
+        return self.model_dump(mode="json", by_alias=True, exclude_unset=True)
+
     def overridden(self, changes: Mapping[str, Any]) -> "GameInfo":
         """A checked copy with an operator's values, such as tuned times, in place of the game's."""
-        declared = {name: getattr(self, name) for name in self.model_fields_set}
-        return GameInfo(**{**declared, **changes})
+        return GameInfo(**{**self.dump(), **changes})
 
     def allows(self, player_count: int) -> bool:
         return not self.players or player_count in self.players

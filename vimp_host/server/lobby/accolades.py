@@ -16,8 +16,8 @@ if TYPE_CHECKING:
     from vimp_host.server.hosted import HostedRoom
 
 POLL_INTERVAL = 45.0
-# A round's end or a burst of joins makes one read, not one a player.
-SETTLE_TIME = 0.2
+# The delays let one read serve a burst of joins, or all the tallies of a busy room.
+AFTER_ARRIVAL, AFTER_CHANGE = 0.2, 2.0
 BOARD_LENGTH = 10
 PLACE_NAMES = {"daily": "day", "monthly": "month"}
 
@@ -26,7 +26,7 @@ Boards = dict[str, tuple[list[leaderboards.Row], dict[str, leaderboards.Row]]]
 
 
 class Accolades:
-    """Keeps one room up to date. Its task runs only while people are in the room."""
+    """Keeps one room up to date. It polls only while people are in the room."""
 
     def __init__(self, store: Store, room: "HostedRoom") -> None:
         self._store = store
@@ -34,33 +34,43 @@ class Accolades:
         self._boards: Boards = {period: ([], {}) for period in leaderboards.PERIODS}
         self._sent: Message | None = None
         self._arrivals: set[int] = set()
-        self._stale = asyncio.Event()
-        self._task: asyncio.Task[None] | None = None
+        self._timer: asyncio.TimerHandle | None = None
+        self._due = 0.0
+        self._reads: set[asyncio.Task[None]] = set()
 
     def seated(self, game_id: int) -> None:
         self._arrivals.add(game_id)
-        self.refresh()
+        self._read_within(AFTER_ARRIVAL)
 
-    def refresh(self) -> None:
-        self._stale.set()
-        if self._task is None or self._task.done():
-            self._task = asyncio.create_task(self._follow())
+    def changed(self) -> None:
+        self._read_within(AFTER_CHANGE)
 
     def close(self) -> None:
-        if self._task:
-            self._task.cancel()
+        if self._timer:
+            self._timer.cancel()
+        for read in self._reads:
+            read.cancel()
 
-    async def _follow(self) -> None:
-        while self._room.machine.roster.people:
-            with contextlib.suppress(TimeoutError):
-                async with asyncio.timeout(POLL_INTERVAL):
-                    await self._stale.wait()
-            await asyncio.sleep(SETTLE_TIME)
-            self._stale.clear()
-            accounts = [seat.account for seat in self._room.machine.roster.people if seat.account]
-            with contextlib.suppress(StoreUnavailable):
-                self._boards = await self._store.read(_read, self._room.game.id, accounts, time.time())
-            self._publish()
+    def _read_within(self, seconds: float) -> None:
+        loop = asyncio.get_running_loop()
+        if self._timer and self._due <= loop.time() + seconds:
+            return
+        if self._timer:
+            self._timer.cancel()
+        self._due, self._timer = loop.time() + seconds, loop.call_later(seconds, self._start_reading)
+
+    def _start_reading(self) -> None:
+        self._timer = None
+        if self._room.machine.roster.people:
+            self._reads.add(read := asyncio.create_task(self._refresh()))
+            read.add_done_callback(self._reads.discard)
+            self._read_within(POLL_INTERVAL)
+
+    async def _refresh(self) -> None:
+        accounts = [seat.account for seat in self._room.machine.roster.people if seat.account]
+        with contextlib.suppress(StoreUnavailable):
+            self._boards = await self._store.read(_read, self._room.game.id, accounts, time.time())
+        self._publish()
 
     def _publish(self) -> None:
         accounts = {str(seat.id): seat.account for seat in self._room.machine.roster.everybody}

@@ -77,7 +77,7 @@ class Lobby:
             case MatchEnded():
                 self._ledger.match_ended(room, notice)
         if isinstance(notice, Earned | Left) and room.uid in self._accolades:
-            self._accolades[room.uid].refresh()
+            self._accolades[room.uid].changed()
 
     def room_closed(self, room: "HostedRoom") -> None:
         self._ledger.room_closed(room)

@@ -51,8 +51,8 @@ export function mountRoomMenu({ root, config, request, onPreferences }) {
   announce();
 
   const settings = element('div');
-  const drawSettings = redrawer(settings, (/** @type {{values?: object, watching: boolean}} */ data) => [
-    settingControls(info, { ...data.values }, data.watching, request),
+  const drawSettings = redrawer(settings, (/** @type {{values?: object, frozen: boolean}} */ data) => [
+    settingControls(info, { ...data.values }, data.frozen, request),
   ]);
   const room = roomPanel(info, request);
   const results = resultsScreen(config, request);
@@ -83,7 +83,8 @@ export function mountRoomMenu({ root, config, request, onPreferences }) {
       if (!state.results && news.results) dialogs.forEach((dialog) => dialog.close());
       Object.assign(state, news);
       const team = state.roster?.find(({ id }) => id === state.you)?.team;
-      drawSettings({ values: state.settings, watching: team === config.teams?.[config.spectatorTeam] });
+      const watching = team === config.teams?.[config.spectatorTeam];
+      drawSettings({ values: state.settings, frozen: watching || state.results?.seconds != null });
       room.update(state);
       results.update(state);
       resultsButton.hidden = !state.results;
@@ -98,10 +99,10 @@ export function mountRoomMenu({ root, config, request, onPreferences }) {
 /**
  * @param {Record<string, any>} info
  * @param {Record<string, unknown>} values The host leaves out the settings of other factions.
- * @param {boolean} watching
+ * @param {boolean} frozen
  * @param {Request} request
  */
-function settingControls(info, values, watching, request) {
+function settingControls(info, values, frozen, request) {
   const fields = (info.settings ?? []).filter(
     (/** @type {any} */ field) => !field.faction || field.name in values,
   );
@@ -109,9 +110,9 @@ function settingControls(info, values, watching, request) {
     'Gameplay',
     boundControls(fields, values, () => request('settings', values)),
   );
-  if (section && watching) {
+  if (section && frozen) {
     section.disabled = true;
-    section.append(note('Join the game to change these.'));
+    section.append(note('These can be changed only while you play.'));
   }
   return section;
 }

@@ -15,6 +15,7 @@ import { button, element, sheet, note, redrawer, row, swatch, table } from './do
  * @property {'winner' | 'loser' | 'draw'} outcome
  * @property {boolean} bot
  * @property {boolean} left
+ * @property {string} [color] The team's, where teams are what counts.
  */
 
 /** @typedef {RoomState & {rows: Standing[]}} Table */
@@ -50,10 +51,10 @@ export function resultsScreen({ info = {}, teamLooks = {} }, request) {
       const { rows, rematch, seconds } = results;
       headline.textContent = verdict(info, ownRow(rows, you));
       countdown.textContent = seconds === null ? '' : `Next match in ${seconds} s`;
-      const labelled = rows.map((standing) => ({
-        ...standing,
-        team: teamLooks[standing.team]?.label ?? standing.team,
-      }));
+      const labelled = rows.map((standing) => {
+        const { label = standing.team, color } = teamLooks[standing.team] ?? {};
+        return { ...standing, team: label, color: info.team_game ? color : undefined };
+      });
       drawBody({ rows: labelled, ratings, you, roster });
       // With no countdown the next match has already begun.
       drawFooter({ rematch: seconds === null ? null : rematch, you, roster });
@@ -105,27 +106,24 @@ function standings(info, { rows, ratings, you, roster = [] }) {
   const lines = rows.map((standing) => {
     const present = standing.left ? undefined : roster.find(({ id }) => id === standing.id);
     const remarks = [teams && standing.team, standing.bot && 'bot', standing.left && 'left'].filter(Boolean);
-    const parts = standing.tieBreakers.join(', ');
+    const parts = tieBreakers(info, rows, standing);
     const cells = [
       unranked ? OUTCOMES[standing.outcome] : String(standing.rank),
       [
-        present && swatch(present.color),
+        present && swatch(standing.color ?? present.color),
         standing.name,
         !unranked && standing.outcome === 'winner' && element('span', { className: 'badge' }, 'Winner'),
         remarks.length > 0 && element('small', { className: 'muted' }, remarks.join(', ')),
       ],
       [
         standing.score.toLocaleString(undefined, { maximumFractionDigits: 2 }),
-        // In a game with no tie-breaker every tie would read "(0)".
-        hasTieBreakers(info, rows) &&
-          parts &&
-          element('small', { className: 'muted', title: info.tie_breaker_description }, `(${parts})`),
+        parts && element('small', { className: 'muted', title: info.tie_breaker_description }, `(${parts})`),
       ],
       ...(rated ? [ratingCell(standing.left ? undefined : changes[String(standing.id)])] : []),
     ];
     return row(cells, standing === ownRow(rows, you) ? 'you' : '');
   });
-  const broken = info.tie_breaker_description && rows.some(({ tieBreakers }) => tieBreakers.length);
+  const broken = info.tie_breaker_description && rows.some((standing) => tieBreakers(info, rows, standing));
   return element(
     'div',
     {},
@@ -137,9 +135,17 @@ function standings(info, { rows, ratings, you, roster = [] }) {
 /**
  * @param {Record<string, any>} info
  * @param {Standing[]} rows
+ * @param {Standing} standing
  */
-function hasTieBreakers(info, rows) {
-  return Boolean(info.tie_breaker_description) || rows.some(({ tieBreakers }) => tieBreakers.some(Boolean));
+function tieBreakers(info, rows, standing) {
+  // Without these checks a game that breaks no ties would show "(0)", and a team would be tied with itself.
+  const used = info.tie_breaker_description || rows.some((other) => other.tieBreakers.some(Boolean));
+  const together = info.team_game || info.is_coop;
+  const contested = rows.some(
+    ({ score, team, rank }) =>
+      score === standing.score && !(together && team === standing.team && rank === standing.rank),
+  );
+  return used && contested ? standing.tieBreakers.join(', ') : '';
 }
 
 /** @param {{rating: number, change: number} | undefined} rating */
