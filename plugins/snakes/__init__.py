@@ -20,7 +20,7 @@ plugin = Plugin(
     config={
         "maps": MAPS,
         "timers": {"mapTime": 300_000},
-        "scripted": {"count": 6},
+        "scripted": {"count": 6, "thinkInterval": 150},
         "stat": {"kills": {"key": 5, "bodyMethod": "+", "bodyValue": 0}},
         "statMode": "leaderboard",
         "playerState": {"defaultState": {"best": 0}},

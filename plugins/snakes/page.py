@@ -2,16 +2,25 @@
 
 from typing import Any
 
+_VOLUMES = {"eat": 0.15, "crash": 0.5, "frag": 0.3}
+
 CLIENT: dict[str, Any] = {
     "gameInform": {
         "list": ["", "Eat and grow", "Time is up", "Crashed at {0}", "You caught {0}", "Your best yet: {0}"]
+    },
+    "parts": {
+        "sounds": {
+            "codecList": ["wav"],
+            "sounds": {name: {"file": name, "volume": volume} for name, volume in _VOLUMES.items()},
+            "spatial": {"refDistance": 250, "maxDistance": 900},
+        }
     },
     "modules": {
         "canvasManager": {
             "canvases": {"snakes": {"baseScale": "8:5"}, "radar": {"fixSize": "132:110", "baseScale": "1:18"}}
         },
         "controls": {"touch": {"stick": False, "buttons": {"boost": "Boost"}}},
-        "stat": {"params": {"mode": "leaderboard", "period": "day", "columns": ["#", "Snake", "Points"]}},
+        "stat": {"params": {"period": "day", "columns": ["#", "Snake", "Points"]}},
     },
 }
 

@@ -24,7 +24,6 @@ class Longest(Respawn):
         room = self.room
         self._tally(victim)
         room.record(victim, "deaths", 1)
-        room.sound("death", to=victim)
         room.save(victim)
         if killer:
             room.record(killer, "kills", 1)
