@@ -103,3 +103,11 @@ def test_kept_data_lasts_for_the_match_and_must_be_plain(table):
     table.room.restart_round()
     with pytest.raises(UserError, match="plain data"):
         table.advance(50)
+
+
+def test_a_newcomer_to_a_room_that_everybody_left_during_the_results_plays_at_once(table):
+    players = duel(table)
+    table.advance(20_000)
+    for client in players:
+        client.leave()
+    assert table.join("Cid", "red").seat.alive

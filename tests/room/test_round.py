@@ -134,3 +134,24 @@ def test_an_undeclared_panel_value_is_named(table, four):
     four[0].seat.panel["mana"] = 1
     with pytest.raises(UserError, match="'mana'"):
         table.advance(50)
+
+
+def test_the_game_hears_once_of_each_actor_that_goes(table, four):
+    gone = []
+    table.machine.game.on_despawn = lambda player: gone.append((player.name, player.actor.x))
+    table.room.kill(four[2].seat)
+    four[0].vote("teamChange", "spectators")
+    four[1].leave()
+    four[2].leave()
+    assert gone == [("Cid", 20), ("Ann", 10), ("Bob", 10)]
+
+
+def test_a_game_can_keep_a_victims_camera_where_they_fell_and_show_any_text(table, four):
+    ann, bob = four[:2]
+    table.room.kill(bob.seat, ann.seat)
+    table.room.watch(bob.seat, bob.seat)
+    table.room.inform("Ouch", to=bob.seat)
+    table.advance(50)
+    ((code, params),) = bob.take(7)
+    assert table.setup.client["gameInform"]["list"][code].format(*params) == "Ouch"
+    assert (bob.frames[-1].camera, bob.frames[-1].reset) == ((10, 110), False)

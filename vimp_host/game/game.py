@@ -44,6 +44,9 @@ class Game:
     def on_death(self, victim: Player, killer: Player | None) -> None:
         """`victim.actor` is still there."""
 
+    def on_despawn(self, player: Player) -> None:
+        """`player.actor` is about to leave the world during the round, for whatever reason."""
+
     def on_vote(self, name: str, winner: str | None, params: Sequence[str]) -> None:
         """A vote that the game started has ended. With no ballots there is no winner."""
 

@@ -138,6 +138,9 @@ class Room(Protocol):
     def bench(self, player: Player) -> None:
         """Takes their actor away without a death."""
 
+    def watch(self, player: Player, other: Player) -> None:
+        """Points the camera of somebody who is not playing at another's actor, or at where it fell."""
+
     def rename(self, player: Player, name: str) -> None: ...
 
     def set_bots(self, count: int, team: str | None = None) -> None:
@@ -160,8 +163,8 @@ class Room(Protocol):
     def announce(self, code: str, *params: object, to: Player | None = None) -> None:
         """A chat line by its code, such as `g:0`, which each client turns into text."""
 
-    def inform(self, code: int, *params: object, to: Player | None = None) -> None:
-        """A message across the screen, by its index in the client config's `gameInform.list`."""
+    def inform(self, message: str | int, *params: object, to: Player | None = None) -> None:
+        """A message across the screen: text, or an index in the client config's `gameInform.list`."""
 
     def sound(self, name: str, *, to: Player | None = None) -> None:
         """Plays a cue of `soundCues`, or a sound of the catalogue."""

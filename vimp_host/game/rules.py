@@ -5,6 +5,7 @@ The stock modes use nothing that a game's own rules could not.
 
 import math
 from dataclasses import dataclass
+from typing import Any
 
 from vimp_host.game.player import Player
 from vimp_host.game.room import Room
@@ -16,6 +17,7 @@ class Rules:
     """One life a round, and a round that never ends. Each round gets a new copy of the plugin's rules."""
 
     room: Room
+    game: Any
 
     def start(self) -> None:
         """The round begins."""
@@ -54,14 +56,16 @@ class Rules:
         room.record(victim, "deaths", 1)
         room.record(victim, "status", "dead")
         room.sound("death", to=victim)
-        if killer is None:
-            return
-        if killer is not victim:
-            points = -1 if killer.team == victim.team and len(room.teams) > 1 else 1
-            room.record(killer, "score", points)
-            killer.rank += points
+        if killer and killer is not victim:
+            self.score_kill(victim, killer)
             room.sound("frag", to=killer)
-        room.announce(ChatCode.KILL, killer.name, victim.name)
+        if killer:
+            room.announce(ChatCode.KILL, killer.name, victim.name)
+
+    def score_kill(self, victim: Player, killer: Player) -> None:
+        points = -1 if killer.team == victim.team and len(self.room.teams) > 1 else 1
+        self.room.record(killer, "score", points)
+        killer.rank += points
 
     def on_leave(self, player: Player) -> None:
         """They are gone from `room.players`; `alive` and `team` say how they left."""

@@ -112,7 +112,10 @@ class Setup:
         """Port 0's payload."""
         plugin, config = self.plugin, self.config
         defaults = deep_merge(client_defaults(), default_client(plugin, config))
-        return build_client_config(config.dump(), defaults, plugin.client) | {
+        client = build_client_config(config.dump(), defaults, plugin.client)
+        # The last template shows any text, for `room.inform`.
+        client["gameInform"]["list"] = [*client["gameInform"]["list"], "{0}"]
+        return client | {
             "game": {
                 "id": plugin.id,
                 "title": title_of(plugin),

@@ -175,6 +175,10 @@ class Door:
         if self._config.initial_vote:
             self._post.send(ServerPort.VOTE_DATA, {"name": self._config.initial_vote}, seat)
         if not seat.announced:
+            # The results of people who have all gone mean nothing to a newcomer.
+            if machine.match.over and not any(other.announced for other in self._roster.people):
+                machine.match.restart()
+                machine.settle()
             seat.announced = True
             self._post.announce(ChatCode.JOINED, seat.name)
             machine.outlet.notice(Seated(seat.conn, seat.seat, seat.id, resumed=False))

@@ -157,6 +157,10 @@ class Handle:
         if seat := self._present(player):
             self._machine.round.bench(seat)
 
+    def watch(self, player: Player, other: Player) -> None:
+        if (seat := self._present(player)) and (followed := self._present(other)):
+            seat.watching, seat.camera_reset = followed.seat, followed is not seat
+
     def rename(self, player: Player, name: str) -> None:
         if seat := self._present(player):
             self._machine.chat.rename(seat, name)
@@ -183,9 +187,11 @@ class Handle:
         if (seat := self._present(to)) or not to:
             self._machine.post.announce(code, *params, to=seat)
 
-    def inform(self, code: int, *params: object, to: Player | None = None) -> None:
+    def inform(self, message: str | int, *params: object, to: Player | None = None) -> None:
+        if isinstance(message, str):
+            message, params = len(self._machine.setup.client["gameInform"]["list"]) - 1, (message,)
         values = [shown(param, "A message's parameter") for param in params]
-        self._send(ServerPort.GAME_INFORM_DATA, [int(code), values] if values else [int(code)], to)
+        self._send(ServerPort.GAME_INFORM_DATA, [int(message), values] if values else [int(message)], to)
 
     def sound(self, name: str, *, to: Player | None = None) -> None:
         catalogue = self._machine.setup.client.get("parts", {}).get("sounds", {}).get("sounds", {})

@@ -2,7 +2,6 @@
 
 import copy
 from collections.abc import Callable
-from typing import Any
 
 from vimp_host.clock import Clock, Timer
 from vimp_host.errors import UserError
@@ -34,6 +33,7 @@ class Round:
         self._think_every = max(1, round(config.scripted.think_interval / config.timers.time_step))
         self._steps = 0
         self._driven: dict[Seat, tuple[Entity, Keys]] = {}
+        self._despawning: set[Seat] = set()
         self._timers: list[Timer] = []
         self._timers_limit = 64
 
@@ -51,6 +51,7 @@ class Round:
         self.game = plugin.game.__new__(plugin.game)
         self.rules = copy.deepcopy(plugin.rules)
         self.game.room = self.rules.room = room
+        self.rules.game = self.game
 
     def start(self) -> None:
         # The game is made in two steps so that an `__init__` of its own can use `self.room`.
@@ -159,9 +160,9 @@ class Round:
                 if seat is victim or seat.watching == victim.seat:
                     seat.watching = killer.seat
         self.game.on_death(victim, killer)
+        self.rules.on_death(victim, killer)
         if not remains and not victim.alive and victim.actor is actor:
             self.remove_actor(victim)
-        self.rules.on_death(victim, killer)
 
     def bench(self, seat: Seat) -> None:
         self._ground(seat)
@@ -242,8 +243,11 @@ class Round:
         self.recast[seat] = None
 
     def remove_actor(self, seat: Seat) -> None:
-        actor: Any = seat.actor
-        if actor:
+        if seat.actor and not self.paused and seat not in self._despawning:
+            self._despawning.add(seat)
+            self.game.on_despawn(seat)
+            self._despawning.remove(seat)
+        if actor := seat.actor:
             seat.last_place = actor.x, actor.y
             self.world.remove(actor)
             seat.actor = None
