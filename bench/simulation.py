@@ -21,7 +21,8 @@ def simulate(minutes: float) -> float:
     wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
     print(
         f"{minutes:g} minutes of {BOTS} tank bots, {sum(report.wins.values())} rounds decided: "
-        f"{cpu:.1f} s of CPU ({wall:.1f} s elapsed), {minutes * 60 / cpu:.0f} times real time (target {TARGET})"
+        f"{cpu:.1f} s of CPU ({wall:.1f} s elapsed), "
+        f"{minutes * 60 / cpu:.0f} times real time (target {TARGET})"
     )
     return minutes * 60 / cpu
 
@@ -38,9 +39,7 @@ def step(game: str, agents: int, bots: int) -> None:
             env.reset(seed=number)
         env.step(action)
     rate = STEPS / (time.process_time() - start)
-    print(
-        f"{game}, agents: {agents}, bots: {bots}: {rate:.0f} steps a CPU second ({rate * agents:.0f} agent steps)"
-    )
+    print(f"{game}, agents: {agents}, bots: {bots}: {rate:.0f} steps a CPU second")
 
 
 def main() -> None:

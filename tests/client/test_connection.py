@@ -23,6 +23,7 @@ from vimp_host.client import (
 )
 from vimp_host.client.runner import drive, run_bots
 from vimp_host.sim.opening import setup_of
+from vimp_host.wire.codes import CloseCode
 from vimp_host.wire.messages import Message
 
 # With a ping every 100 ms, a client that answers none for a second or so is kicked.
@@ -148,6 +149,17 @@ async def test_a_client_follows_a_room_that_has_moved():
         moved = msgpack.packb([21, {"moved": server.socket_url}])
         async with stand_in(moved, code=4000) as old, connect(old, "Ann") as ann:
             assert (await ann.observe()).player.name == "Ann"
+
+
+async def test_a_client_joins_again_after_a_dev_reload():
+    async with running(COINS) as server, connect(server.url, "Ann") as ann:
+        old = room_of(server)
+        await until(ann, lambda seen: seen.frame > 3)
+        server.host.close_room(old, CloseCode.RESTARTING)
+        await eventually(
+            lambda: server.host.rooms and room_of(server) is not old and room_of(server).machine.seats
+        )
+        assert (await until(ann, lambda seen: seen.me)).player.name == "Ann"
 
 
 async def test_each_refusal_raises_its_own_error():

@@ -18,6 +18,8 @@ class Coin(Entity, still=True):
 
 class Beep(Event):
     number: u32 = 0
+    x: f32 = 0.0
+    y: f32 = 0.0
     look = Circle(4)
 
 

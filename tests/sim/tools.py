@@ -34,7 +34,7 @@ def invoke(*arguments):
 
 
 def start_command(*arguments, **env):
-    command = [sys.executable, "-c", "from vimp_host.cli import main; main()", *map(str, arguments)]
+    command = [sys.executable, "-m", "vimp_host", *map(str, arguments)]
     return subprocess.Popen(
         command, env=os.environ | env, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
     )

@@ -18,6 +18,7 @@ from vimp_host.client.session import Session
 from vimp_host.wire.codes import CloseCode
 
 _SUBPROTOCOLS = [Subprotocol("vimp.msgpack.compact"), Subprotocol("vimp.msgpack")]
+_PASSING = (CloseCode.STALE_HOST, CloseCode.TOO_SLOW, CloseCode.RESTARTING)
 _MAX_MESSAGE = 64 << 20
 _MAX_UNSENT = 1_000
 _CLOSE_SECONDS = 1
@@ -66,9 +67,11 @@ class Client:
     async def _unless_lost(self, work: asyncio.Future[T]) -> T:
         """Awaits something else, but raises at once if the room is lost meanwhile."""
         either: list[asyncio.Future[Any]] = [work, self._task]
-        await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
-        if not work.done():
+        try:
+            await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
+        finally:
             work.cancel()
+        if work.cancelled():
             await self._wait_for_frame()
         return work.result()
 
@@ -89,7 +92,7 @@ class Client:
         await asyncio.wait([self._task])
 
     async def _stay_connected(self) -> Exception:
-        """Resumes after a lost link or a move, and returns what finally ended the session."""
+        """Comes back after a lost link, a move or a reload, and returns what finally ended the session."""
         session, clock = self._session, asyncio.get_running_loop().time
         give_up = clock() + RESUME_SECONDS
         while True:
@@ -99,9 +102,12 @@ class Client:
             except Exception as error:
                 if session.frames > frames:
                     give_up = clock() + RESUME_SECONDS
-                moved = isinstance(error, Disconnected) and error.code == CloseCode.STALE_HOST
-                if clock() > give_up or not (moved or (session.can_resume and _may_pass(error))):
+                code = error.code if isinstance(error, Disconnected) else None
+                lost = isinstance(error, Unreachable) and session.frames > 0
+                if clock() > give_up or not (lost or code in _PASSING):
                     return error
+                if code == CloseCode.RESTARTING:
+                    session.forget_seat()
             if session.frames == frames:
                 await asyncio.sleep(RETRY_SECONDS)
             self._link = session.moved_to or self._link
@@ -116,7 +122,7 @@ class Client:
                 compression=None,
                 ping_interval=None,
                 max_size=_MAX_MESSAGE,
-                open_timeout=SILENCE_SECONDS if self._session.can_resume else None,
+                open_timeout=SILENCE_SECONDS if self._session.frames else None,
             )
         except (OSError, InvalidHandshake, InvalidURI) as error:
             raise Unreachable(f"No game server answers at {url}: {error}") from None
@@ -152,7 +158,7 @@ class Client:
         """Counts silence in slices, so that a stall of our own loop is not blamed on the host."""
         for _ in range(3):
             with contextlib.suppress(TimeoutError):
-                async with asyncio.timeout(SILENCE_SECONDS / 3 if self._session.can_resume else None):
+                async with asyncio.timeout(SILENCE_SECONDS / 3 if self._session.frames else None):
                     return await socket.recv(decode=False)
         raise Unreachable("The server stopped answering.")
 
@@ -177,12 +183,6 @@ class Client:
 async def _discard(socket: ClientConnection) -> None:
     async for _ in socket:
         pass
-
-
-def _may_pass(error: Exception) -> bool:
-    return isinstance(error, Unreachable) or (
-        isinstance(error, Disconnected) and error.code == CloseCode.TOO_SLOW
-    )
 
 
 @contextlib.asynccontextmanager

@@ -32,7 +32,7 @@ class Hunter:
         me, keys = seen.me, seen.keys
         pressed = self._get_ready(seen)
         if me is None or not hasattr(me, "x"):
-            self._replan_at = 0.0
+            self._route, self._replan_at = [], 0.0
             return Action(pressed)
         radius = _radius(seen.config)
         fire = next((key for key in _FIRE_KEYS if key in keys), None)

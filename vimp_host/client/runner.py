@@ -115,6 +115,7 @@ async def run_bots(
 
     async def run(name: str, act: Policy) -> None:
         nonlocal playing
+        client = None
         try:
             async with connect(url, name, team=team, token=token) as client:
                 report(f"{name} joined.")
@@ -124,7 +125,8 @@ async def run_bots(
             playing -= 1
             if not playing:
                 raise
-            if not isinstance(error, Unreachable):
+            # With no server there, one message is enough.
+            if client or not isinstance(error, Unreachable):
                 report(f"{name}: {error}")
 
     await asyncio.gather(*(run(name, act) for name, act in bots.items()))

@@ -98,6 +98,9 @@ class Session:
         if self._seat:
             self.send(ClientPort.RESUME_REQUEST, {"v": _RESUME_VERSION, **self._seat, "token": self._token})
 
+    def forget_seat(self) -> None:
+        self._seat = None
+
     def observe(self) -> Observation:
         self.controls.view = self.knowledge.frame
         return self.knowledge.observe()

@@ -49,7 +49,7 @@ class Recorder:
         # Each is written by one thread only.
         self._queued = self._done = 0
         self._open: set[Path] = set()
-        self._stored = 0
+        self._stored = self._unscanned = 0
         if record:
             try:
                 record.mkdir(parents=True, exist_ok=True)
@@ -125,8 +125,10 @@ class Recorder:
 
     def _append(self, tape: Tape, data: bytes) -> None:
         self._open.add(tape.path)
-        if self._stored + len(data) > self._limit:
-            # Going a little further spares the next writes a look at the folder.
+        self._unscanned += len(data)
+        # Other processes may share the folder, so it is looked at now and then even with room to spare.
+        if self._stored + len(data) > self._limit or self._unscanned > self._limit // 64:
+            self._unscanned = 0
             self._stored = self._trim(tape.path.parent, self._limit * 15 // 16 - len(data), set())
             if self._stored + len(data) > self._limit:
                 raise OSError(f"running rooms alone fill the {self._limit:,} bytes of {tape.path.parent}")
