@@ -51,7 +51,7 @@ class Setup:
         config = self.config.dump() | {
             "maps": {name: entry.terrain.data for name, entry in self.maps.items()}
         }
-        return {"config": config}
+        return {"config": config, "info": self.info.dump()}
 
     @cached_property
     def kinds(self) -> list[type[Record]]:
@@ -202,7 +202,8 @@ def restore(plugin: Plugin, dump: Mapping[str, Any]) -> Setup:
     config = dump["config"]
     # Merging would bring back the maps that were switched off or replaced.
     recorded = replace(plugin, config={**plugin.config, "maps": config["maps"]})
-    return replace(prepare(recorded, [Layer("the recorded config", config)]), plugin=plugin)
+    setup = prepare(recorded, [Layer("the recorded config", config)])
+    return replace(setup, plugin=plugin, info=GameInfo(**dump["info"]))
 
 
 def _assemble(plugin: Plugin, layers: Sequence[Layer], config: GameConfig, findings: list[Finding]) -> Setup:
