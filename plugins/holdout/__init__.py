@@ -16,8 +16,7 @@ NORTH = """\
 #.........#..........#.........#
 #....o........@..@.......o.....#"""
 RUN_SPEED, RANGE, RELOAD, DAMAGE = 175, 260, 0.16, 34
-FEROCITY = {"easy": 0.8, "normal": 1.0, "hard": 1.25}
-BANNERS = ["", "Hold out!", "Game over", "Wave {0}", "Wave {0} held. R when ready"]
+FEROCITY = {"normal": 1.0, "easy": 0.8, "hard": 1.25}
 
 
 class Survivor(vh.Entity):
@@ -130,7 +129,7 @@ class Holdout(vh.Game):
         self.resting, self.score = True, self.score + 50 * self.wave
         self.room.countdown(self.room.extra_time if self.wave else 3, self.next_wave)
         if self.wave:
-            self.room.inform(4, self.wave)
+            self.room.inform(f"Wave {self.wave} held. R when ready")
         for player in self.room.players:
             if player.actor and not player.alive:
                 self.room.spawn(player)
@@ -140,8 +139,8 @@ class Holdout(vh.Game):
         size = (3 + 2 * self.wave) * (1 + len(self.room.all(Survivor)))
         odds = [10, self.wave - 1, max(0, self.wave - 2) / 3]
         self.coming += self.room.random.choices([Monster, Runner, Brute], odds, k=size)
-        self.room.inform(3, self.wave)
-        self.room.countdown(30 + 5 * self.wave, self.next_wave)  # a slow team gets no rest
+        self.room.inform(f"Wave {self.wave}")
+        self.room.countdown(30 + 8 * self.wave, self.next_wave)  # a slow team gets no rest
 
     def collect(self, player: vh.Player, me: Survivor) -> None:
         for item in self.room.touching(me, Medkit):
@@ -172,8 +171,8 @@ class Holdout(vh.Game):
 
     def target(self, me: Survivor) -> Monster | None:
         near = sorted(self.room.overlap(me.x, me.y, RANGE, Monster), key=lambda it: distance(me, it))
-        clear = self.room.map.wall_distance
-        return next((it for it in near if clear(me.x, me.y, bearing(me, it), RANGE) > distance(me, it)), None)
+        hits = (self.room.ray(me.x, me.y, bearing(me, it), RANGE, Monster) for it in near)
+        return next((hit.entity for hit in hits if hit.entity), None)
 
     def tick(self, dt: float) -> None:
         for me in self.room.all(Survivor):
@@ -245,7 +244,6 @@ plugin = vh.Plugin(
         "maxPlayers": 4,
         "timers": {"mapTime": 3_600_000},
     },
-    client={"gameInform": {"list": BANNERS}},
     info=vh.GameInfo(
         description="Stand together against ever larger waves. Touch a fallen friend to revive them.",
         game_interface_width={"min": 320},
@@ -253,7 +251,7 @@ plugin = vh.Plugin(
         suggest_player_number=3,
         player_colors=["4aa8ff", "f4f6fb", "35e0d6", "ffb3e6"],
         language_dependency=True,
-        options=[{"name": "difficulty", "type": "select", "items": [*FEROCITY], "default": "normal"}],
+        options=[{"name": "difficulty", "label": "Difficulty", "type": "select", "items": [*FEROCITY]}],
         fast_additional_time=6,
         medium_additional_time=12,
         slow_additional_time=30,

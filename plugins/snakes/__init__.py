@@ -13,7 +13,7 @@ plugin = Plugin(
     "snakes",
     Snakes,
     move=move,
-    rules=Longest(delay=0.1),
+    rules=Longest(delay=0.5),
     keys={"boost": Key("Space", "Shift")},
     panel={"length": START_LENGTH, "best": 0},
     commands=STOCK_COMMANDS,

@@ -48,6 +48,7 @@ class Snake(Entity):
     ghost: u8 = 1  # a newborn and other snakes pass through each other
 
     compass: int = 0
+    peak: int = START_LENGTH
     burnt: float = 0.0
     segments: deque[Segment] = field(default_factory=deque)
 

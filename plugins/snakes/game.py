@@ -23,7 +23,6 @@ class Snakes(Game):
     def start(self) -> None:
         terrain = self.room.map
         self.plenty = min(MOST_FOOD // 2, round(terrain.width * terrain.height / AREA_A_FOOD))
-        self.snakes: list[Snake] = []
         self.sow(self.plenty)
         self.room.every(0.5, self.sow, 8)
         self.room.every(BEAT, self.beat)
@@ -33,7 +32,7 @@ class Snakes(Game):
         angle = max(ways, key=lambda way: round(self.room.map.wall_distance(at.x, at.y, way, 500)))
         snake = Snake(at.x, at.y, angle, compass=player.settings.get("steering") == "compass")
         self.room.after(GHOST_SECONDS, setattr, snake, "ghost", 0)
-        self.snakes.append(snake)
+        player.panel["best"] = player.state.get("best", 0)
         return snake
 
     def on_settings(self, player: Player) -> None:
@@ -53,25 +52,16 @@ class Snakes(Game):
             room.add(Food(*room.map.random_point(room.random, 30), worth=room.random.choice((1, 1, 1, 2))))
 
     def beat(self) -> None:
-        self.sweep()
         players = [player for player in self.room.players if player.alive]
         for player in players:
-            self.eat(player, player.actor)
+            self.eat(player.actor)
             self.trail(player.actor, player.id)
         # All are judged before any is removed, so that both die when heads meet.
         crashes = [(player, cause) for player in players if (cause := self.obstacle(player.actor))]
         for player, cause in crashes:
             self.room.kill(player, cause if cause is not player else None)
-        self.sweep()
 
-    def sweep(self) -> None:
-        """Takes away the bodies of those who crashed, left or went to watch."""
-        for snake in [snake for snake in self.snakes if snake.id is None]:
-            self.snakes.remove(snake)
-            for segment in snake.segments:
-                self.room.remove(segment)
-
-    def eat(self, player: Player, snake: Snake) -> None:
+    def eat(self, snake: Snake) -> None:
         room = self.room
         for food in room.overlap(snake.x, snake.y, snake.radius + REACH, Food):
             room.remove(food)
@@ -81,7 +71,6 @@ class Snakes(Game):
             if snake.burnt >= 1 and snake.length > START_LENGTH:
                 snake.burnt -= 1
                 snake.resize(-1)
-        player.panel["length"] = snake.length
 
     def trail(self, snake: Snake, owner: int) -> None:
         room, segments = self.room, snake.segments
@@ -115,3 +104,7 @@ class Snakes(Game):
             x, y = place.x + room.random.uniform(-6, 6), place.y + room.random.uniform(-6, 6)
             food = Food(x, y, min(255, max(1, round(0.6 * snake.length / len(places)))), victim.id)
             room.after(REMAINS_SECONDS, room.remove, room.add(food))
+
+    def on_despawn(self, player: Player) -> None:
+        for segment in player.actor.segments:
+            self.room.remove(segment)

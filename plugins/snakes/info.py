@@ -18,6 +18,7 @@ INFO = GameInfo(
     is_beta=True,
     game_interface_width={"min": 320},
     suggest_player_number=12,
+    not_recommend_player_number=[1],
     player_colors=_COLORS,
     favorite_colors_support=True,
     tie_breaker_description="Snakes caught, then fewest crashes (counted down from 999)",

@@ -5,9 +5,6 @@ from typing import Any
 _VOLUMES = {"eat": 0.15, "crash": 0.5, "frag": 0.3}
 
 CLIENT: dict[str, Any] = {
-    "gameInform": {
-        "list": ["", "Eat and grow", "Time is up", "Crashed at {0}", "You caught {0}", "Your best yet: {0}"]
-    },
     "parts": {
         "sounds": {
             "codecList": ["wav"],

@@ -5,51 +5,38 @@ from vimp_host import Player, Respawn
 from .entities import START_LENGTH
 
 KILL_POINTS = 10
-# Places in the client's gameInform.list.
-CRASHED, CAUGHT, RECORD = 3, 4, 5
 
 
 class Longest(Respawn):
     def start(self) -> None:
-        self._peaks: dict[Player, int] = {}
-        self.room.every(0.1, self._tally_all)
         super().start()
+        self.room.every(0.1, self._tally_all)
 
-    def enter(self, player: Player) -> None:
-        super().enter(player)
-        self._peaks[player] = START_LENGTH
-        self._tally(player)
+    def score_kill(self, victim: Player, killer: Player) -> None:
+        self.room.record(killer, "kills", 1)
+        killer.rank += KILL_POINTS
+        self.room.inform(f"You caught {victim.name}", to=killer)
 
     def on_death(self, victim: Player, killer: Player | None) -> None:
-        room = self.room
+        super().on_death(victim, killer)
         self._tally(victim)
-        room.record(victim, "deaths", 1)
-        room.save(victim)
-        if killer:
-            room.record(killer, "kills", 1)
-            killer.rank += KILL_POINTS
-            room.sound("frag", to=killer)
-            room.inform(CAUGHT, victim.name, to=killer)
-        peak = self._peaks[victim]
-        room.inform(RECORD if START_LENGTH < peak == victim.state["best"] else CRASHED, peak, to=victim)
-        room.after(self.delay, self._again, victim)
-
-    def on_leave(self, player: Player) -> None:
-        self._peaks.pop(player, None)
-
-    def _again(self, player: Player) -> None:
-        if not player.alive and player.team in self.room.teams:
-            self.enter(player)
+        self.room.save(victim)
+        self.room.watch(victim, victim)
+        peak = victim.actor.peak
+        is_record = START_LENGTH < peak == victim.state["best"]
+        self.room.inform(f"Your best yet: {peak}" if is_record else "Crashed!", to=victim)
 
     def _tally_all(self) -> None:
-        for player in self._peaks:
+        for player in self.room.players:
             if player.alive:
                 self._tally(player)
 
     def _tally(self, player: Player) -> None:
         """Only a new peak earns rank, so boosting length away and eating it back earns nothing."""
-        peak = max(self._peaks[player], player.panel["length"])
-        player.rank += peak - self._peaks[player]
-        self._peaks[player] = peak
-        player.score = max(player.score, peak)
-        player.panel["best"] = player.state["best"] = max(player.state.get("best", 0), peak)
+        snake = player.actor
+        if snake.length > snake.peak:
+            player.rank += snake.length - snake.peak
+            snake.peak = snake.length
+        player.score = max(player.score, snake.peak)
+        player.state["best"] = max(player.state.get("best", 0), snake.peak)
+        player.panel.update(length=snake.length, best=player.state["best"])

@@ -1,0 +1,151 @@
+import pytest
+
+from vimp_host.plugins.holdout import Brute, Medkit, Monster, Spread, plugin
+from vimp_host.testing import Match
+
+
+def first_wave(*names, **kwargs):
+    """The first wave has begun, and all but one of its monsters are cancelled."""
+    match = Match(plugin, **kwargs)
+    testers = [match.join(name) for name in names]
+    for tester in testers:
+        tester.press("ready")
+    match.until(lambda: match.room.all(Monster), 5)
+    match.game.coming.clear()
+    return match, match.room.all(Monster)[0], *testers
+
+
+def put(entity, x, y):
+    entity.x, entity.y = float(x), float(y)
+
+
+def hold_the_wave(match, monster):
+    match.room.remove(monster)
+    match.until(lambda: match.game.resting, 1)
+
+
+def maul(match, monster, tester):
+    tester.actor.health = 1
+    put(monster, tester.actor.x + 20, tester.actor.y)
+    match.until(lambda: not tester.alive, 1)
+    put(monster, 60, 60)
+
+
+def test_one_person_has_monsters_to_shoot_within_seconds():
+    match = Match(plugin)
+    assert match.join("Ann").alive
+    assert match.until(lambda: match.room.all(Monster)) < 6
+
+
+def test_waves_grow_with_the_team():
+    def size(bots):
+        match = Match(plugin, bots=bots)
+        match.until(lambda: match.game.wave)
+        return len(match.game.coming) + len(match.room.all(Monster))
+
+    assert (size(1), size(4)) == (10, 25)
+
+
+@pytest.mark.parametrize("fire", [lambda ann: ann.hold("fire"), lambda ann: ann.aim(100, 80)])
+def test_the_key_and_the_pointer_both_shoot_for_the_teams_score(fire):
+    match, monster, ann, bob = first_wave("Ann", "Bob")
+    put(ann.actor, 300, 80)
+    put(monster, 100, 80)
+    match.advance(0.3)
+    fire(ann)
+    match.until(lambda: match.game.resting, 2)
+    match.advance(0.2)
+    assert (ann.score, bob.score, bob.player.panel["score"]) == (10, 0, 10 + 50)
+
+
+def test_the_pause_lasts_for_the_time_profile():
+    match, monster, _ = first_wave("Ann")
+    hold_the_wave(match, monster)
+    paused = match.until(lambda: match.game.wave == 2)
+    assert paused == pytest.approx(plugin.info.medium_additional_time, abs=0.1)
+
+
+def test_the_pause_ends_once_everybody_is_ready():
+    match, monster, ann, bob = first_wave("Ann", "Bob")
+    hold_the_wave(match, monster)
+    ann.press("ready")
+    match.advance(1)
+    assert match.game.wave == 1
+    bob.press("ready")
+    match.advance(0.2)
+    assert match.game.wave == 2
+
+
+def test_a_wave_that_takes_too_long_is_joined_by_the_next():
+    match, monster, _ = first_wave("Ann")
+    monster.speed = 0
+    match.until(lambda: match.game.wave == 2, 40)
+    assert monster in match.room.all(Monster)
+
+
+def test_a_monster_finds_its_way_round_walls():
+    match, _, ann = first_wave("Ann")
+    brute = match.room.add(Brute(176, 144, 0))
+    put(ann.actor, 80, 60)
+    match.until(lambda: abs(brute.x - ann.actor.x) + abs(brute.y - ann.actor.y) < 45, 8)
+    match.advance(0.5)
+    assert ann.actor.health < 100
+
+
+def test_a_touch_revives_the_fallen_at_half_health():
+    match, monster, ann, bob = first_wave("Ann", "Bob")
+    maul(match, monster, ann)
+    match.advance(0.5)
+    assert not ann.alive
+    put(bob.actor, ann.actor.x, ann.actor.y + 25)
+    match.advance(0.2)
+    assert (ann.alive, ann.actor.health) == (True, 50)
+
+
+def test_the_pause_revives_the_fallen_at_full_health():
+    match, monster, ann, _ = first_wave("Ann", "Bob")
+    maul(match, monster, ann)
+    hold_the_wave(match, monster)
+    assert (ann.alive, ann.actor.health) == (True, 100)
+
+
+def test_pickups_heal_and_spread_the_shot():
+    match, _, ann = first_wave("Ann")
+    ann.actor.health = 20
+    for kind in (Medkit, Spread):
+        match.room.add(kind(ann.actor.x, ann.actor.y))
+    match.advance(0.2)
+    ann.observe()
+    ann.press("fire")
+    match.advance(0.1)
+    assert (ann.actor.health, len(ann.observe().all("shot")), match.room.all(Medkit)) == (55, 3, [])
+
+
+@pytest.mark.parametrize(("wave", "score"), [(1, 0), (2, 70)])
+def test_the_match_ends_with_the_last_survivor_and_the_first_wave_must_be_held(wave, score):
+    match, monster, ann, bob = first_wave("Ann", "Bob")
+    match.game.wave, match.game.score = wave, 70
+    for tester in (ann, bob):
+        assert not match.results
+        maul(match, monster, tester)
+    match.advance(0.2)
+    assert [row["score"] for row in match.results] == [score, score]
+    ann.rematch()
+    bob.rematch()
+    match.advance(0.2)
+    assert (match.game.wave, ann.alive, bob.alive) == (0, True, True)
+
+
+@pytest.mark.parametrize("players", plugin.info.players)
+def test_a_score_is_rated_higher_when_it_was_harder_to_get(players):
+    ratings = [
+        plugin.info.coop_elo_mode.rating_for(4000, players, {"difficulty": name})
+        for name in ("easy", "normal", "hard")
+    ]
+    assert 1300 < ratings[0] < ratings[1] < ratings[2] < 2500
+
+
+def test_bots_hold_the_first_waves():
+    match = Match(plugin, bots=2)
+    match.until(lambda: match.game.wave == 3, 60)
+    assert all(bot.alive and bot.score for bot in match.room.players)
