@@ -72,7 +72,8 @@ export class Connection {
     socket.onopen = () => {
       this.#everOpened = true;
       this.#silence = 0;
-      if (this.#deadline !== null) this.#write(ClientPort.RESUME_REQUEST, { v: 1, ...this.#session, token: this.#token });
+      if (this.#deadline === null) return;
+      this.#write(ClientPort.RESUME_REQUEST, { v: 1, ...this.#session, token: this.#token });
     };
   }
 

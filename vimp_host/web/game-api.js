@@ -67,6 +67,7 @@
  * @property {number | null} you This player's id.
  * @property {Row | null} me This player's actor, as predicted; null while watching.
  * @property {Record<string, string | null>} panel The panel's values by name; null for a hidden cell.
+ * @property {Record<string, any>} accolades The leaderboards: `places` and `self` by player id, and `boards`.
  * @property {Record<string, any>} preferences
  * @property {(name: string, value: unknown) => void} setPreference Saves one, such as a hidden preference.
  * @property {(uid: string) => boolean} hasDisplay

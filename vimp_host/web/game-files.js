@@ -13,7 +13,8 @@ export async function loadGameFiles(match, assets, predict, report) {
   const load = (name, use) =>
     import(new URL(name, assets).href).then(use).catch((error) => report(describe(name, error)));
 
-  if (about?.style) document.head.append(element('link', { rel: 'stylesheet', href: new URL('style.css', assets).href }));
+  const href = new URL('style.css', assets).href;
+  if (about?.style) document.head.append(element('link', { rel: 'stylesheet', href }));
   await Promise.all([
     predict && movement && load('move.js', ({ move }) => match.predictWith(move)),
     about?.script &&

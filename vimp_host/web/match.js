@@ -40,6 +40,7 @@ export class Match {
       players: new Map(),
       you: null,
       me: null,
+      accolades: {},
       preferences: {},
       hasDisplay: (uid) => this.displays.includes(uid),
       teamColor: (team) => teams.color(team),
@@ -68,7 +69,7 @@ export class Match {
   clear(keys) {
     this.timeline.clear(keys);
     this.predictor?.reset();
-    this.mixer.stopAll();
+    this.mixer.stopLoops();
     this.stage.cast.flashes = [];
     this.stage.hooks.reset?.();
   }

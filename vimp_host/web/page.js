@@ -117,9 +117,13 @@ class Visit {
     else send(ClientPort.CONFIG_READY, { extended: true });
   }
 
+  get isAtForm() {
+    return Boolean(this.#auth?.root.isConnected);
+  }
+
   /** @returns {Seat | undefined} */
   get seat() {
-    if (!this.#auth || this.#auth.root.isConnected) return undefined;
+    if (!this.#auth || this.isAtForm) return undefined;
     return { values: this.#auth.values, team: this.teams.byId(this.#ownTeam ?? -1)?.name };
   }
 
@@ -135,7 +139,7 @@ class Visit {
 
   stop() {
     this.pause();
-    this.match.mixer.stopAll();
+    this.match.mixer.stopLoops();
     cancelAnimationFrame(this.#frameRequest);
   }
 
@@ -162,7 +166,11 @@ class Visit {
       [ServerPort.CLEAR]: (keys) => match.clear(keys),
       [ServerPort.CONSOLE]: (payload) => console.log(payload),
       [ServerPort.PANEL_DATA]: (entries) => hud.panel.receive(entries),
-      [ranked ? ServerPort.ACCOLADES_DATA : ServerPort.STAT_DATA]: (update) => hud.stat.receive(update),
+      [ServerPort.STAT_DATA]: (update) => ranked || hud.stat.receive(update),
+      [ServerPort.ACCOLADES_DATA]: (accolades) => {
+        match.game.accolades = accolades;
+        if (ranked) hud.stat.receive(accolades);
+      },
       [ServerPort.CHAT_DATA]: (message) => hud.chat.receive(message),
       [ServerPort.VOTE_DATA]: (message) => replay || this.#vote(message),
       [ServerPort.KEYSET_DATA]: (keySet) => {

@@ -3,7 +3,7 @@
 import { Connection } from './connection.js';
 import { identity, identityToken, loginAddress } from './lobby/identity.js';
 import { openPage } from './page.js';
-import { CloseCode } from './wire/codes.js';
+import { ClientPort, CloseCode } from './wire/codes.js';
 
 const RESTART_POLL = 300;
 const RESTART_PATIENCE = 60000;
@@ -16,13 +16,14 @@ const room = new URLSearchParams(location.search).get('room');
 socketUrl.protocol = socketUrl.protocol.replace('http', 'ws');
 if (room) socketUrl.searchParams.set('room', room);
 
-/** @type {import('./page.js').Seat | undefined} Carried over a dev reload in this tab's history entry. */
+/** @type {import('./page.js').Seat | undefined} Carried over a reload in this tab's history entry. */
 const rejoin = history.state?.rejoin;
 history.replaceState(null, '');
 
 /** @type {Connection | undefined} */
 let connection;
-const page = openPage({ send: (port, payload) => connection?.send(port, payload), token: identityToken, rejoin });
+let timedOutAtForm = false;
+const page = openPage({ send, token: identityToken, rejoin });
 page.notices.wait('Connecting…');
 
 const { mustLogIn, loginUrl } = await identity();
@@ -34,13 +35,33 @@ if (mustLogIn) {
     receive: (port, payload, size) => page.receive(port, payload, size),
     receiveFrame: (frame) => page.receiveFrame(frame),
     interrupted: () => page.interrupt('Reconnecting…'),
-    ended: (code, reason) => (code === CloseCode.RESTARTING ? comeBack(reason) : page.end(reason, waysBack(code))),
+    ended,
   });
 }
 
 addEventListener('pagehide', () => connection?.leave());
 // The back button can revive this page, whose seat is gone.
 addEventListener('pageshow', (event) => event.persisted && location.reload());
+
+/** @param {number} port @param {any} [payload] */
+function send(port, payload) {
+  if (timedOutAtForm && port === ClientPort.AUTH_RESPONSE) reloadAs({ values: { ...payload, token: undefined } });
+  else connection?.send(port, payload);
+}
+
+/** @param {number} code @param {string} reason */
+function ended(code, reason) {
+  if (code === CloseCode.RESTARTING) comeBack(reason);
+  // Somebody who takes their time over the form need never know.
+  else if (code === CloseCode.HANDSHAKE_TIMEOUT && page.visit?.isAtForm) timedOutAtForm = true;
+  else page.end(reason, waysBack(code));
+}
+
+/** @param {import('./page.js').Seat | undefined} seat */
+function reloadAs(seat) {
+  history.replaceState({ rejoin: seat }, '');
+  location.reload();
+}
 
 /** @param {number} code */
 function waysBack(code) {
@@ -58,6 +79,5 @@ async function comeBack(reason) {
     await new Promise((resolve) => setTimeout(resolve, RESTART_POLL));
     if (performance.now() > patience) return page.end('The server did not come back.', waysBack(CloseCode.RESTARTING));
   } while (!(await fetch(location.href, { cache: 'no-store' }).catch(() => null))?.ok);
-  history.replaceState({ rejoin: page.seat }, '');
-  location.reload();
+  reloadAs(page.seat);
 }

@@ -25,6 +25,19 @@ def test_the_handshake_answers_each_stage_and_leaving_the_page_says_so(host):
     ]
 
 
+def test_somebody_who_outwaits_the_host_at_the_form_still_joins_with_one_press(host):
+    host.visit()
+    host.greet()
+    host.close(CloseCode.HANDSHAKE_TIMEOUT)
+    host.page.fill("input[name=name]", "Ann")
+    with host.page.expect_event("load"):
+        host.page.click("#auth-enter")
+    host.accept()
+    host.greet()
+    host.admit()
+    assert host.received(1) == [{"name": "Ann", "token": "guest"}]
+
+
 def test_every_close_code_ends_with_a_reason_and_a_way_back(host):
     host.visit()
     codes = [int(code) for code in CloseCode] + [1006, 4321]

@@ -79,7 +79,8 @@ export class Cast {
       const look = this.looks[key];
       if (!look || drawnLevel(row, levels) !== level) continue;
       ctx.save();
-      drawFlash(ctx, look, row, this.#color(look, key, -1, row), this.game.image(look.image ?? ''), age / FLASH_SECONDS);
+      const image = this.game.image(look.image ?? '');
+      drawFlash(ctx, look, row, this.#color(look, key, -1, row), image, age / FLASH_SECONDS);
       ctx.restore();
     }
   }

@@ -48,11 +48,13 @@ export class Chunks {
    */
   draw(ctx, view, sheet) {
     const edge = this.tiles * this.map.step;
-    const [left, top, right, bottom] = [view.left, view.top, view.right, view.bottom].map((at) => Math.floor(at / edge));
+    const sides = [view.left, view.top, view.right, view.bottom];
+    const [left, top, right, bottom] = sides.map((side) => Math.floor(side / edge));
     const lastX = Math.min(right + 1, Math.ceil(this.map.columns / this.tiles) - 1);
     const lastY = Math.min(bottom + 1, Math.ceil(this.map.rows / this.tiles) - 1);
     const { a: scale, e: shiftX, f: shiftY } = ctx.getTransform();
-    const pixel = (/** @type {number} */ index, /** @type {number} */ shift) => Math.round(index * edge * scale + shift);
+    /** @param {number} index @param {number} shift */
+    const pixel = (index, shift) => Math.round(index * edge * scale + shift);
     ctx.save();
     ctx.resetTransform();
     for (let y = Math.max(0, top - 1); y <= lastY; y++) {

@@ -61,7 +61,8 @@ export function shadeRamps(ctx, map, area) {
     const ramp = map.ramp(x, y);
     if (ramp?.from !== area.level) return;
     const { from, to, dx, dy, low, high } = ramp;
-    const light = (/** @type {number} */ z) => `rgb(225 235 255 / ${(0.34 * (z - Math.min(from, to))) / Math.abs(to - from)})`;
+    /** @param {number} z */
+    const light = (z) => `rgb(225 235 255 / ${(0.34 * (z - Math.min(from, to))) / Math.abs(to - from)})`;
     ctx.save();
     ctx.transform(dx, dy, -dy, dx, x + 0.5, y + 0.5);
     const slope = ctx.createLinearGradient(-0.5, 0, 0.5, 0);

@@ -28,7 +28,7 @@ export class TiledArt {
 
   /** @param {CanvasRenderingContext2D} ctx @param {import('../game-api.js').Area} area @param {boolean} above */
   paint(ctx, area, above) {
-    const [left, top, width, height] = [area.column, area.row, area.columns, area.rows].map((cells) => cells * this.step);
+    const [left, top, width, height] = [area.column, area.row, area.columns, area.rows].map((n) => n * this.step);
     if (area.level === 0 && !above) {
       ctx.fillStyle = this.art.background;
       ctx.fillRect(left, top, width, height);

@@ -19,6 +19,7 @@ export function listenToKeyboard({ modes, cmds }, keys, hud) {
     const digit = /^(?:Digit|Numpad)(\d)$/.exec(event.code)?.[1];
     if (cmds[code] === 'escape') return () => [chat, stat, vote].find((mode) => mode.isOpen)?.toggle(false);
     if (chat.isOpen) return undefined;
+    if (cmds[code] === 'enter' && document.activeElement?.matches('button, a')) return undefined;
     if (vote.isOpen && digit) return () => vote.press(Number(digit));
     if (modes[code] === 'chat' || cmds[code] === 'enter') return () => hud.toggleChat();
     if (modes[code] === 'vote') return () => vote.toggle();

@@ -2,7 +2,7 @@ import { caption } from '../ui/text.js';
 
 const MAIN_ACTION = /fire|shoot|attack|kick|jump|boost|dash|action/i;
 /** @type {Record<string, string>} */
-const LABELS = { nextPlayer: 'Next player', prevPlayer: 'Previous player', left: '◀', right: '▶', up: '▲', down: '▼' };
+const LABELS = { prevPlayer: 'Previous player', left: '◀', right: '▶', up: '▲', down: '▼' };
 
 /**
  * @typedef {object} TouchLayout

@@ -47,8 +47,10 @@ export class Mixer {
     for (const type of this.catalogue.size ? ['keydown', 'pointerup'] : []) {
       addEventListener(type, () => this.unlock(), { capture: true });
     }
-    // A hidden tab draws no frames, so nothing else would stop its loops.
-    document.addEventListener('visibilitychange', () => document.hidden && this.stopAll());
+    // A hidden tab draws no frames, so its loops would drone on unchanged.
+    document.addEventListener('visibilitychange', () =>
+      document.hidden ? this.#output?.context.suspend() : this.#output?.context.resume(),
+    );
   }
 
   unlock() {
@@ -66,10 +68,13 @@ export class Mixer {
     if (this.#output) this.#output.master.gain.value = this.muted ? 0 : MASTER_VOLUME;
   }
 
-  /** A sound that the catalogue marks `loop` plays until the round ends. @param {string} name @param {SoundOptions} [options] */
+  /**
+   * A sound that the catalogue marks `loop` plays until the round ends.
+   * @param {string} name @param {SoundOptions} [options]
+   */
   play(name, { x, y, volume, rate } = {}) {
     const loop = this.catalogue.get(name)?.loop;
-    if (loop === undefined || (loop && this.voices.has(name)) || (!loop && document.hidden)) return;
+    if (loop === undefined || (loop && this.voices.has(name))) return;
     this.voices.set(loop ? name : Symbol(), { name, options: { x, y, volume, rate }, loop });
     if (x === undefined) this.#allot();
   }
@@ -98,8 +103,7 @@ export class Mixer {
     for (const voice of this.voices.values()) this.#adjust(voice, true);
   }
 
-  /** Leaves short sounds to finish. */
-  stopAll() {
+  stopLoops() {
     for (const [key, voice] of this.voices) if (voice.loop) this.#drop(key, voice);
   }
 

@@ -13,7 +13,7 @@ const NUMBERS = {
   rolloffFactor: 0.9,
 };
 
-/** @typedef {typeof NUMBERS & {mode: string, panningModel: PanningModelType, distanceModel: DistanceModelType}} Spatial */
+/** @typedef {typeof NUMBERS & PannerOptions & {mode: string}} Spatial */
 
 /**
  * A game's `spatial` table, with the default in place of each missing or bad value.

@@ -28,7 +28,8 @@ export function authField({ name, value, options = {} }) {
   if (control === 'select' || control === 'radio') {
     return choiceField(name, label, control, options.options ?? [], [stored, String(value)]);
   }
-  return textField(name, label, stored ?? value ?? '', { ...options, numeric: options.numeric || control === 'number' });
+  const numeric = options.numeric || control === 'number';
+  return textField(name, label, stored ?? value ?? '', { ...options, numeric });
 }
 
 /**
@@ -46,9 +47,10 @@ function choiceField(name, label, control, offered, preferred) {
   const start = first ?? values[0];
   const labels = items.map((item) => String(item.label ?? item.value));
   if (control === 'select') {
-    const choices = values.map((value, index) => element('option', { value, selected: value === start }, labels[index]));
+    const choices = values.map((value, index) => new Option(labels[index], value, false, value === start));
     const select = element('select', { name }, ...choices);
-    return { root: element('label', { className: 'field' }, label, select), read: () => items[select.selectedIndex].value };
+    const read = () => items[select.selectedIndex].value;
+    return { root: element('label', { className: 'field' }, label, select), read };
   }
   const radios = values.map((value) => element('input', { type: 'radio', name, value, checked: value === start }));
   const rows = radios.map((radio, index) => element('label', { className: 'check' }, radio, labels[index]));

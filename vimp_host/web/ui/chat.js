@@ -1,7 +1,9 @@
+import { ChatCode } from '../wire/codes.js';
 import { colored, element } from './dom.js';
 import { fill, parseSystemLine } from './text.js';
 
-const LINES_ABOUT_TEAMS = ['s:0', 's:1', 's:2'];
+/** @type {string[]} */
+const LINES_ABOUT_TEAMS = [ChatCode.TEAM_FULL, ChatCode.YOUR_TEAM, ChatCode.NEW_TEAM];
 
 /** Recent lines, which fade; opening the input shows the history too. */
 export class Chat {
@@ -70,7 +72,8 @@ export class Chat {
   #systemLine(message) {
     const { group, index, params } = parseSystemLine(message);
     const template = this.params.messages?.[group]?.[index] ?? this.params.defaultMessages?.[group]?.[index];
-    if (!template) return null;
+    // With one team there is no news in having joined it.
+    if (!template || (!this.teams.rivals && message.startsWith(`${ChatCode.NEW_TEAM}:`))) return null;
     const aboutTeams = LINES_ABOUT_TEAMS.includes(`${group}:${index}`);
     const shown = aboutTeams ? params.map((name) => this.teams.label(name)) : params;
     return element('div', { className: 'line system' }, fill(template, shown));
