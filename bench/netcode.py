@@ -9,7 +9,6 @@ import json
 import os
 import re
 import shutil
-import statistics
 import subprocess
 import sys
 import tempfile
@@ -20,10 +19,11 @@ import numpy as np
 from playwright.sync_api import Browser, Page, sync_playwright
 
 TANK_LENGTH = 8
-SHOTS = 100
+CLICKS = 100
+FIGHT_SECONDS = 8
 VIMP_HOST = [sys.executable, "-c", "from vimp_host.cli import main; main()"]
 HARMLESS = [f"--set=parts.weapons.{weapon}.damage=0" for weapon in ("w1", "w2")]
-RAPID_GUN = ["--set=parts.weapons.w1.reload=50", "--set=parts.weapons.w1.impulse=0"]
+RAPID_GUN = ["--set=parts.weapons.w1.reload=100", "--set=parts.weapons.w1.impulse=0"]
 # At full speed and full lock a tank circles with a radius of 20 units. The players start 70 apart.
 CIRCLING = "def act(observation):\n    return ['forward', 'right']\n"
 FIELD = {
@@ -40,8 +40,7 @@ def started(*arguments: str) -> Iterator["subprocess.Popen[str]"]:
         try:
             yield process
         finally:
-            process.terminate()
-            process.communicate()
+            process.kill()  # A polite stop would wait for the match to end.
 
 
 class Bench:
@@ -64,26 +63,32 @@ class Bench:
         median, worst = np.percentile(np.hypot(dx, dy), [50, 99])
         return counts, float(median), float(worst)
 
-    def hit_share(self, *settings: str) -> float:
+    def hits(self, *settings: str) -> tuple[int, int]:
+        """How many shots hit, and how many were fired."""
         with (
             self._playing(*self._field, *RAPID_GUN, *settings) as (page, url),
             started("bot", url, "--script", str(self._target), "--team", "team2"),
         ):
             page.wait_for_function("() => vimp.game.me && vimp.game.entities.tank.size === 2")
             page.wait_for_timeout(1500)
-            return float(sum(page.evaluate(f"bench.shoot({SHOTS})")) / SHOTS)
+            hits: list[int] = page.evaluate(f"bench.shoot({CLICKS})")
+        return sum(hits), len(hits)
 
-    def script_time(self) -> tuple[float, int]:
-        """CPU milliseconds of all script, network handlers included, for each drawn frame."""
+    def script_time(self) -> tuple[float, int, float]:
+        """CPU milliseconds of script for each drawn frame, network handlers included; tanks; frame rate."""
         with self._playing("--map=foundry", "--bots=30") as (page, _):
             page.wait_for_timeout(4000)  # The teams meet, and the browser compiles what is hot.
             session = page.context.new_cdp_session(page)
             session.send("Performance.enable", {"timeDomain": "threadTicks"})
-            fight = page.evaluate("bench.fight(8)")
+            fight = page.evaluate(f"bench.fight({FIGHT_SECONDS})")
             metrics = {
                 each["name"]: each["value"] for each in session.send("Performance.getMetrics")["metrics"]
             }
-        return 1000 * metrics["ScriptDuration"] / fight["frames"], fight["tanks"]
+        return (
+            1000 * metrics["ScriptDuration"] / fight["frames"],
+            fight["tanks"],
+            fight["frames"] / FIGHT_SECONDS,
+        )
 
     @contextlib.contextmanager
     def _playing(self, *arguments: str) -> Iterator[tuple[Page, str]]:
@@ -104,6 +109,18 @@ class Bench:
             yield page, url
 
 
+def findings(bench: Bench) -> Iterator[tuple[bool, str]]:
+    counts, median, worst = bench.response_and_error()
+    yield max(counts) == 1, f"{counts.count(1)} of {len(counts)} presses show in the next drawn frame"
+    errors = f"median {median / TANK_LENGTH:.3f}, 99th percentile {worst / TANK_LENGTH:.3f}"
+    yield worst < TANK_LENGTH / 4, f"prediction error in tank lengths: {errors} (target under 0.25)"
+    (hit, fired), (plain_hit, plain_fired) = bench.hits(), bench.hits("--set=maxRewind=0")
+    plain = f"{plain_hit} of {plain_fired} with no compensation"
+    yield hit >= 0.95 * max(fired, CLICKS), f"{hit} of {fired} shots hit (target 95%); {plain}"
+    script, tanks, rate = bench.script_time()
+    yield script < 4, f"{script:.2f} ms of script a frame, {tanks} tanks at {rate:.0f} fps (target under 4)"
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--latency", type=float, default=150, help="the round trip, in ms")
@@ -111,32 +128,16 @@ def main() -> int:
     options = parser.parse_args()
     chromium = shutil.which(os.environ.get("CHROMIUM", "chromium"))
     with sync_playwright() as playwright, tempfile.TemporaryDirectory() as folder:
-        browser = playwright.chromium.launch(executable_path=chromium, args=["--disable-quic"])
+        browser = playwright.chromium.launch(
+            executable_path=chromium, args=["--disable-gpu", "--disable-quic"]
+        )
         bench = Bench(browser, Path(folder), options.latency, options.jitter)
-        counts, median, worst = bench.response_and_error()
-        hits, plain_hits = bench.hit_share(), bench.hit_share("--set=maxRewind=0")
-        script, tanks = bench.script_time()
-
-    rows = [
-        (
-            statistics.median(counts) == 1,
-            f"{counts.count(1)} of {len(counts)} presses show in the next frame",
-        ),
-        (
-            worst < TANK_LENGTH / 4,
-            f"prediction error in tank lengths: median {median / TANK_LENGTH:.3f}, "
-            f"99th percentile {worst / TANK_LENGTH:.3f} (target under 0.25)",
-        ),
-        (
-            hits >= 0.95,
-            f"{hits:.0%} of {SHOTS} shots hit (target 95%); {plain_hits:.0%} with no compensation",
-        ),
-        (script < 4, f"{script:.2f} ms of script a frame with {tanks} tanks (target under 4)"),
-    ]
-    print(f"Round trip {options.latency:g} ms, jitter {options.jitter:g} ms")
-    for met, text in rows:
-        print("ok    " if met else "MISSED", text)
-    return 0 if all(met for met, _ in rows) else 1
+        print(f"Round trip {options.latency:g} ms, jitter {options.jitter:g} ms")
+        missed = False
+        for is_met, text in findings(bench):
+            print("ok    " if is_met else "MISSED", text, flush=True)
+            missed |= not is_met
+    return int(missed)
 
 
 if __name__ == "__main__":

@@ -78,6 +78,19 @@ def test_a_climb_and_a_fall_are_predicted_whatever_the_row_carries(js, row):
     assert max(link.misses("z")) < 0.03
 
 
+@predicted
+def glide(me, keys, dt):
+    me.x += 50 * dt * keys.up
+
+
+def test_an_actor_without_a_body_is_moved_by_its_function_alone(js):
+    link = Link(drawn_map(".. .."), Cart(30, 60), FORWARD, 1, move=glide)
+    link.config["movement"]["body"] = None
+    link.map = drawn_map("######## " * 8)
+    assert link.play(js).drawn[-1]["x"] > 60
+    assert max(link.misses("x", "y")) < 0.01
+
+
 def turned(picture):
     """The picture mirrored along its diagonal, so that east becomes south."""
     return " ".join("".join(column) for column in zip(*picture.split(), strict=True))

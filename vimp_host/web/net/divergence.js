@@ -13,7 +13,12 @@ import { wrapAngle } from './fields.js';
  */
 
 /**
- * @typedef {{samples: number, violations: number, dropped: number, maxDelta: number[], records: Violation[]}} Report
+ * @typedef {object} Report
+ * @property {number} samples
+ * @property {number} violations
+ * @property {number} dropped Violations whose records have made way for newer ones.
+ * @property {number[]} maxDelta
+ * @property {Violation[]} records
  */
 
 export class Divergence {
@@ -37,7 +42,8 @@ export class Divergence {
   }
 
   /**
-   * @param {number} seq @param {number} serverTime @param {number[]} predicted @param {number[]} authoritative
+   * @param {number} seq @param {number} serverTime
+   * @param {number[]} predicted @param {number[]} authoritative
    */
   compare(seq, serverTime, predicted, authoritative) {
     const report = this.#report;

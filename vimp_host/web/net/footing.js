@@ -82,7 +82,8 @@ export class Footing {
   }
 
   /**
-   * @param {Terrain} terrain @param {Ramp | null} ramp @param {number} x @param {number} y @param {number} drop
+   * @param {Terrain} terrain @param {Ramp | null} ramp
+   * @param {number} x @param {number} y @param {number} drop
    */
   #fall(terrain, ramp, x, y, drop) {
     const before = this.z;

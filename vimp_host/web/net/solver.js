@@ -12,7 +12,13 @@ import { wrapAngle } from './fields.js';
 /** @import {Terrain, Wall} from './terrain.js' */
 
 /**
- * @typedef {{shape: Shape, turns: boolean, damping: number, spinDamping: number, bounce: number, friction: number}} Body
+ * @typedef {object} Body
+ * @property {Shape} shape
+ * @property {boolean} turns
+ * @property {number} damping
+ * @property {number} spinDamping
+ * @property {number} bounce
+ * @property {number} friction
  */
 
 /**
@@ -211,7 +217,8 @@ export class Solver {
 
   /**
    * The share of a move at which a shape meets a wall: 0 if it starts there, 1 if it never does.
-   * @param {Shape} shape @param {Row} me @param {Wall} wall @param {number} dx @param {number} dy @param {number} turn
+   * @param {Shape} shape @param {Row} me @param {Wall} wall
+   * @param {number} dx @param {number} dy @param {number} turn
    */
   #impact(shape, me, wall, dx, dy, turn) {
     const travel = Math.hypot(dx, dy) + Math.abs(turn) * this.#reach;
