@@ -144,7 +144,7 @@ class Room(Protocol):
     def rename(self, player: Player, name: str) -> None: ...
 
     def set_bots(self, count: int, team: str | None = None) -> None:
-        """Restarts the round with that many bots, on one team or spread to even the teams out."""
+        """A change restarts the round. Bots go on one team, or are spread to even the teams out."""
 
     def record(self, who: Player | str, column: str, value: Any) -> None:
         """Writes to a player's or a team's scoreboard cell by the column's method, `+` or `=`."""

@@ -40,8 +40,10 @@ class Teams:
         return bool(bots)
 
     def set_bots(self, count: int, team: str | None) -> None:
-        self.wanted_bots, self._bots_team = max(0, min(count, MAX_SEATS)), team
-        self._machine.restart_round()
+        wanted = max(0, min(count, MAX_SEATS)), team
+        if wanted != (self.wanted_bots, self._bots_team):
+            self.wanted_bots, self._bots_team = wanted
+            self._machine.restart_round()
 
     def fill(self) -> None:
         """Between rounds, brings the bots to their wanted number and spreads them to even out the teams."""
