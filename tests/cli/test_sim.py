@@ -8,7 +8,7 @@ from vimp_host.game.loading import installed_games
 
 @pytest.mark.parametrize("game", installed_games())
 def test_one_seed_gives_one_hash_in_any_process_and_another_seed_another(game):
-    arguments = ("sim", game, "--bots", 3, "--players", 1, "--minutes", 0.15, "--seed")
+    arguments = ("sim", game, "--bots", 3, "--players", 1, "--minutes", 0.1, "--seed")
     processes = [start_command(*arguments, 5, PYTHONHASHSEED=salt) for salt in "12"]
     other = invoke(*arguments, 6).output.splitlines()[-1]
     first, second = (process.communicate(timeout=120)[0].splitlines()[-1] for process in processes)

@@ -155,7 +155,7 @@ async def test_a_client_joins_again_after_a_dev_reload():
     async with running(COINS) as server, connect(server.url, "Ann") as ann:
         old = room_of(server)
         await until(ann, lambda seen: seen.frame > 3)
-        server.host.close_room(old, CloseCode.RESTARTING)
+        old.shut(CloseCode.RESTARTING)
         await eventually(
             lambda: server.host.rooms and room_of(server) is not old and room_of(server).machine.seats
         )

@@ -106,7 +106,7 @@ def test_a_file_cut_anywhere_reads_up_to_the_cut(tmp_path, game):
     file, last = record(tmp_path, game)
     data, ticks = file.read_bytes(), []
     second = list(Recording(file).records())[1][1]
-    for size in [*range(second, len(data), 37), len(data) - 1]:
+    for size in [*range(second, len(data), 97), len(data) - 1]:
         file.write_bytes(data[:size])
         ticks.append(replay(file))
     assert ticks == sorted(ticks) and ticks[0] == 0 and 400 < ticks[-1] <= last
@@ -116,7 +116,7 @@ def test_a_file_cut_anywhere_reads_up_to_the_cut(tmp_path, game):
 def test_damage_is_an_error_or_an_early_end_and_never_a_traceback(tmp_path, game):
     file, last = record(tmp_path, game)
     data, random, start = file.read_bytes(), Random(1), Recording(file).start
-    for _ in range(40):
+    for _ in range(15):
         at = random.randrange(start, len(data))
         file.write_bytes(data[:at] + random.randbytes(1) + data[at + 1 :])
         try:

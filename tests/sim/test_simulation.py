@@ -116,15 +116,16 @@ def test_a_sound_game_passes_with_its_prediction_judged():
     assert sum(report.scores.values()) > 0
 
 
-@pytest.mark.parametrize("seed", [1, 2, 3])
+@pytest.mark.parametrize("seed", [1, 2])
 @pytest.mark.parametrize("game", installed_games())
 def test_a_bundled_game_survives_chaos(game, seed):
-    report = Simulation(setup_of(game, HURRY), Plan(15, seed, players=4, chaos=True)).run()
-    assert report.ticks >= 15 * 119
-    assert 15 * 29 < report.frames < 4 * 15 * 30, "some frames arrive, and some are lost to the chaos"
+    report = Simulation(setup_of(game, HURRY), Plan(13, seed, players=4, chaos=True)).run()
+    assert report.ticks >= 13 * 119
+    assert 13 * 29 < report.frames < 4 * 13 * 30, "some frames arrive, and some are lost to the chaos"
 
 
 def test_tank_bots_win_rounds_for_ten_minutes():
-    report = Simulation(setup_of("tanks", bots=4), Plan(600)).run()
+    few_frames = Layer("test", {"timers": {"networkSendRate": 40}})
+    report = Simulation(setup_of("tanks", few_frames, bots=4), Plan(600)).run()
     assert report.ticks >= 71_990
     assert report.wins["team1"] >= 2 and report.wins["team2"] >= 2

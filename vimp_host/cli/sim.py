@@ -42,6 +42,7 @@ def sim(
     import traceback
     from functools import partial
 
+    from vimp_host.client import ClientError
     from vimp_host.settings.layers import Layer, file_layer, set_layer
     from vimp_host.sim.invariants import Breach
     from vimp_host.sim.journal import Journal
@@ -76,7 +77,7 @@ def sim(
         if twice:
             check_determinism(setup, plan, report)
     except Exception as error:
-        if not isinstance(error, Breach):
+        if not isinstance(error, Breach | ClientError):
             traceback.print_exception(error)
         cause = error if isinstance(error, UserError) else f"{type(error).__name__}: {error}"
         typer.echo(f"FAILED at tick {simulation.report.ticks}: {cause}")

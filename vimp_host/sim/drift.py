@@ -42,7 +42,7 @@ class Drift:
     """With `limits`, one miss is a breach. Without, only steady drift is: a bump cannot be foreseen."""
 
     def __init__(self, setup: Setup, limits: Divergence | None) -> None:
-        self.samples = 0
+        self._samples = 0
         self._setup = setup
         self._strict, self._limits = limits is not None, limits or Divergence()
         self._misses = 0
@@ -50,6 +50,10 @@ class Drift:
         self._start: _Start | None = None
         self._terrain: Terrain | None = None
         self._physics: Physics | None = None
+
+    @property
+    def can_judge(self) -> bool:
+        return self._samples >= (1 if self._strict else _ENOUGH_SAMPLES)
 
     def before_frame(self, machine: RoomMachine, peer: Peer) -> None:
         """Call it at a frame's instant, when no input will come before the next frame."""
@@ -66,7 +70,7 @@ class Drift:
         if not (start and state and start.actor.id is not None and start.actor.player.alive):
             return
         self._predict(start, machine.tick - start.tick, machine.room.map)
-        self.samples += 1
+        self._samples += 1
         for index, (name, real) in enumerate(zip(self._setup.state_fields, state, strict=False)):
             error = getattr(start.guess, name) - real
             if index in self._limits.angles or self._is_angle(name):
@@ -80,10 +84,10 @@ class Drift:
                 return
 
     def finish(self) -> None:
-        if self.samples >= _ENOUGH_SAMPLES and self._misses > self.samples * _TOLERATED_SHARE:
+        if self.can_judge and self._misses > self._samples * _TOLERATED_SHARE:
             raise Breach(
                 "predictionDrift",
-                f"{self._misses} of {self.samples} frames were mispredicted (lately {self._last_miss}); "
+                f"{self._misses} of {self._samples} frames were mispredicted (lately {self._last_miss}); "
                 "something other than `move` keeps changing the actor",
             )
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from vimp_host.client.errors import BadFrame
+from vimp_host.client.errors import BadFrame, ClientError
 from vimp_host.errors import UserError
 from vimp_host.game.setup import Setup
 from vimp_host.room.events import Checkpointed, Notice, RoomSpec
@@ -85,7 +85,7 @@ class Simulation:
         except BadFrame as error:
             raise Breach("frameFormat", str(error)) from None
         except Exception as error:
-            if self._room and not isinstance(error, Breach):
+            if self._room and not isinstance(error, Breach | ClientError):
                 self._room.note_crash(error)
             raise
         finally:
@@ -138,8 +138,8 @@ class Simulation:
             report.skipped["snapshotKeysUsed"] = (
                 f"no rows for {', '.join(unused)}, which this run does not demand"
             )
-        if not self._drift.samples:
-            report.skipped["predictionDrift"] = "no client's movement was predicted"
+        if not self._drift.can_judge:
+            report.skipped["predictionDrift"] = "too little of a client's own movement to judge"
         self._digest.update(room.machine.state_hash())
         report.hash, report.wins = self._digest.hexdigest(), invariants.wins
         report.scores = {
