@@ -67,7 +67,6 @@ class Bot:
         room, tank, now = self.room, self.tank, self.room.time
         if target is None:
             self.shoot_at = max(self.shoot_at, now + REACTION)
-            self.player.keys.aiming = False
             return ["gunLeft" if tank.turret > 0 else "gunRight"] if abs(tank.turret) > 0.2 else []
         distance = self._distance(target)
         wants_bomb = now >= self.bomb_at and self.player.panel[BOMB] >= 1 and 28 < distance < 60

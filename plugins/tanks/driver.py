@@ -88,8 +88,12 @@ class Driver:
         return 0.0
 
     def _is_open(self, angle: float) -> bool:
-        tank = self.tank
-        return self.room.map.wall_distance(tank.x, tank.y, angle, LOOKAHEAD, tank.level) >= LOOKAHEAD
+        """A map may have no wall round it, so its edge counts as one."""
+        tank, terrain = self.tank, self.room.map
+        x, y = tank.x + math.cos(angle) * LOOKAHEAD, tank.y + math.sin(angle) * LOOKAHEAD
+        if not (0 < x < terrain.width and 0 < y < terrain.height):
+            return False
+        return terrain.wall_distance(tank.x, tank.y, angle, LOOKAHEAD, tank.level) >= LOOKAHEAD
 
     def _break_free(self) -> None:
         room, tank = self.room, self.tank

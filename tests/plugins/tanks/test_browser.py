@@ -51,7 +51,8 @@ def test_a_drawn_shot_stops_at_the_first_tank_on_its_level(js):
       const tanks = [[0, 0, 0], [20, 1, 0], [50, 0, Math.PI / 2], [80, 0, 0]]
         .map(([x, level, angle]) => ({ x, y: 0, level, angle }));
       const config = { prediction: { weapons: { w1: { range: 150 } } } };
-      const game = { you: 0, config, map: { wallDistance: () => 150 }, entities: { tank: new Map(tanks.entries()) } };
+      const entities = { tank: new Map(tanks.entries()) };
+      const game = { you: 0, config, entities, map: { wallDistance: () => 150 } };
       return reachOfShot(game, tanks[0], 0);
     }""")
     assert reach == pytest.approx(47)

@@ -61,6 +61,16 @@ def test_team_mates_share_a_result():
     assert match.game.result(blue.player) == (0, 0)
 
 
+def test_the_match_goes_to_the_team_that_did_more_damage_if_nothing_else_decides():
+    match, red, _ = duel(config={"timers": {"mapTime": 10_000}})
+    tap(match, red, "fire")
+    match.until(lambda: match.results, 15)
+    assert [(row["name"], row["outcome"], row["tieBreakers"]) for row in match.results] == [
+        ("Red", "winner", [0, 20]),
+        ("Blue", "loser", [0, 0]),
+    ]
+
+
 def test_an_unknown_model_is_refused():
     match, *_ = duel()
     with pytest.raises(UserError, match="model"):
