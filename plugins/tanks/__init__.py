@@ -7,7 +7,7 @@ from .game import AMMO, Tanks
 from .info import INFO
 from .maps import MAPS
 from .page import AUTH, CLIENT
-from .parts import MODELS, WEAPONS
+from .parts import MODELS, WEAPONS, check_parts
 
 plugin = Plugin(
     "tanks",
@@ -56,5 +56,6 @@ plugin = Plugin(
     client=CLIENT,
     auth=AUTH,
     validators={"isValidModel": lambda model: model in MODELS},
+    check_params=check_parts,
     info=INFO,
 )

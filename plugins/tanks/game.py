@@ -8,7 +8,6 @@ from . import weapons
 from .bots import Bot
 from .entities import Supply, Tank, point_turret
 from .info import DAMAGE_LIMIT, paint_of
-from .parts import check_parts
 
 AMMO = {weapons.GUN: 120, weapons.BOMB: 5}
 # A press this shortly before the gun is loaded still fires, so that jitter swallows no shot.
@@ -21,7 +20,6 @@ REPAIR = 50
 
 class Tanks(Game):
     def start(self) -> None:
-        check_parts(self.room.params)
         self.bots: dict[Player, Bot] = {}
         self.wrecks: list[Tank] = []
         self.triggers: dict[Player, float] = {}  # who wants to fire, and when they pressed

@@ -71,6 +71,8 @@ class Plugin:
     validators: Mapping[str, Callable[[Any], object]] = field(default_factory=dict)
     info: GameInfo | None = None
     """Options, settings, displays and ratings. A game with `info` ends each map on a results screen."""
+    check_params: Callable[[Mapping[str, Any]], object] | None = None
+    """Gets `room.params` at load, and raises `UserError` if an operator's value will not do."""
     title: str = ""
     version: str = "0.1.0"
     api: int = ENGINE_API_VERSION

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
+from vimp_host.errors import UserError
 from vimp_host.game.contract.findings import (
     Finding,
     Findings,
@@ -55,6 +56,11 @@ def check_config(config: GameConfig) -> Findings:
 def check_host_half(setup: "Setup") -> Findings:
     yield from _movement(setup)
     yield from _auth(setup)
+    try:
+        if setup.plugin.check_params:
+            setup.plugin.check_params(setup.params)
+    except UserError as refusal:
+        yield fatal("B3", "config", str(refusal))
     for key, block in setup.schema.blocks.items():
         yield from _block(f"config.snapshot.{key}", block, key == setup.config.map_set_id)
     for kind in setup.kinds:
