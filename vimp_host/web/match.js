@@ -4,6 +4,7 @@ import { Images } from './draw/images.js';
 import { Stage } from './draw/stage.js';
 import { Predictor } from './net/predictor.js';
 import { Timeline } from './net/timeline.js';
+import { Pace } from './pace.js';
 import { Mixer } from './sound/mixer.js';
 import { FrameReader } from './wire/frames.js';
 
@@ -17,6 +18,7 @@ export class Match {
   view = null;
   /** @type {string[]} */
   displays = [];
+  pace = new Pace();
   #playing = false;
   #drawnAt = performance.now();
 
@@ -90,6 +92,7 @@ export class Match {
   /** @param {ArrayBuffer} data @param {number} now */
   receiveFrame(data, now) {
     const frame = this.reader.read(data);
+    this.pace.noteSnapshot(now - frame.serverTime);
     this.timeline.push(frame, now);
     this.predictor?.reconcile(frame, now);
   }

@@ -219,6 +219,7 @@ class Visit {
     // Not the callback's own timestamp, which can be earlier than the last key press.
     const now = performance.now();
     this.controls.update();
+    if (!this.options.replay && !this.match.pace.mayDraw(now)) return;
     this.match.draw(now);
     this.hud.overlay.countFrame(now, (this.match.game.me && this.match.predictor?.error) ?? null);
   }

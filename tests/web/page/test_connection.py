@@ -142,3 +142,17 @@ def test_a_dev_restart_shows_the_traceback_then_rejoins_with_the_same_name_and_t
     assert [1, {"name": "Ann#1", "token": "guest"}] in sent
     assert sent[-1] == [7, ["teamChange", "red"]]
     assert host.page.evaluate("localStorage.nick") == "Ann#1"
+
+
+def test_a_slow_device_rests_between_frames_only_while_snapshots_are_backed_up(js):
+    drawn = js(
+        """async () => {
+          const { Pace } = await import('/vimp_host/web/pace.js');
+          return [[70, 300], [70, 30], [16, 300]].map(([frameTime, age]) => {
+            const pace = new Pace();
+            [20, age].forEach((sample) => pace.noteSnapshot(sample));
+            return [0, 1, 2, 3].map((frame) => pace.mayDraw(frame * frameTime));
+          });
+        }"""
+    )
+    assert drawn == [[True, False, True, False], [True] * 4, [True] * 4]
