@@ -1,0 +1,85 @@
+"""The scene that every server runs, taken from the tanks plugin itself."""
+
+import json
+from typing import Any
+
+from vimp_host.game.loading import load_plugin
+from vimp_host.game.setup import prepare
+from vimp_host.settings.layers import set_layer
+from vimp_host.world.box2d import UNITS_PER_METER, WALL_FRICTION
+
+MAP = "foundry"
+PLAYERS = 30
+STEP_RATE = 120
+FRAME_RATE = 30
+KEY_RATE = 10
+SHOT_RATE = 1
+
+_HOUR = 3_600_000
+# Everybody spawns on joining, stays alive and keeps shooting, in one long round.
+_GAME = {
+    "parts.weapons.w1.damage": 0,
+    "panel.fields.w1.value": 10_000,
+    "timers.roundTime": _HOUR,
+    "timers.mapTime": _HOUR,
+    "timers.teamChangeGracePeriod": _HOUR,
+}
+# All the players come from one address.
+_SERVER = {
+    "server.limits.connectionsPerMinute": 10_000,
+    "server.limits.load": 1,
+    "server.lobby.roomsPerMinute": 1000,
+}
+ASSIGNMENTS = [f"{key}={json.dumps(value)}" for key, value in (_GAME | _SERVER).items()]
+
+
+def export() -> dict[str, Any]:
+    """What colyseus.js builds its rooms from."""
+    plugin = load_plugin("tanks")
+    assert plugin.move
+    setup = prepare(plugin, [set_layer(ASSIGNMENTS)], map=MAP)
+    terrain, constants = setup.maps[MAP].terrain, plugin.move.function.__globals__
+    look, body = constants["Tank"].look, constants["Tank"].body
+    return {
+        "players": PLAYERS,
+        "stepRate": STEP_RATE,
+        "frameRate": FRAME_RATE,
+        "unitsPerMeter": UNITS_PER_METER,
+        "wallFriction": WALL_FRICTION,
+        "walls": [{"x": w.x, "y": w.y, "width": w.width, "height": w.height} for w in terrain.walls[0]],
+        "crates": [
+            {
+                "x": crate.centre[0],
+                "y": crate.centre[1],
+                "angle": crate.angle,
+                "width": crate.width,
+                "height": crate.height,
+                "density": crate.density,
+                "friction": WALL_FRICTION,
+                "damping": crate.linear_damping,
+                "spinDamping": crate.angular_damping,
+            }
+            for crate in terrain.crates
+        ],
+        "spawns": [
+            [{"x": at.x, "y": at.y, "angle": at.angle} for at in terrain.spawns[team]] for team in setup.teams
+        ],
+        "tank": {
+            "width": look.width,
+            "height": look.height,
+            "density": body.density,
+            "friction": body.friction,
+            "damping": body.damping,
+            "spinDamping": body.spin_damping,
+        },
+        "drive": {
+            "topSpeed": constants["TOP_SPEED"],
+            "reverse": constants["REVERSE"],
+            "turnSpeed": constants["TURN_SPEED"],
+            "turretSpeed": constants["TURRET_SPEED"],
+            "pickup": constants["PICKUP"],
+            "grip": constants["GRIP"],
+            "steering": constants["STEERING"],
+        },
+        "gun": setup.params["weapons"]["w1"],
+    }
