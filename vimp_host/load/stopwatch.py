@@ -1,0 +1,94 @@
+"""Times a game's hooks by wrapping them on live rooms, so a room that is not watched pays nothing."""
+
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
+
+from vimp_host.game.game import Game
+from vimp_host.room.round import Round
+from vimp_host.server.hosted import HostedRoom
+
+HOST, PHYSICS, TIMERS = "host", "physics", "timers"
+_HOOKS = [name for name, value in vars(Game).items() if callable(value) and not name.startswith("_")]
+_CALIBRATION_CALLS = 1000
+
+
+class Stopwatch:
+    """A part's time leaves out that of the other parts which it calls."""
+
+    def __init__(self) -> None:
+        self._seconds: dict[str, float] = {}
+        self._calls: Counter[str] = Counter()
+        self._inner = 0.0
+        self._cost_within = self._cost_around = 0.0
+        self._calibrate()
+
+    def seconds(self) -> dict[str, float]:
+        """For each part that ran, the largest first."""
+        spent = {
+            part: max(0.0, self._seconds[part] - calls * self._cost_within)
+            for part, calls in self._calls.items()
+        }
+        return dict(sorted(spent.items(), key=lambda item: -item[1]))
+
+    def watch(self, room: HostedRoom) -> None:
+        timed_wake, watched = self.timed(HOST, room.wake), None
+
+        def wake() -> None:
+            nonlocal watched
+            if watched is not room.machine.round:
+                self._watch_round(watched := room.machine.round)
+            timed_wake()
+
+        vars(room)["wake"] = wake
+
+    def timed(self, part: str, function: Callable[..., Any]) -> Callable[..., Any]:
+        seconds, calls, now = self._seconds, self._calls, time.perf_counter
+        seconds.setdefault(part, 0.0)
+
+        def call(*arguments: object) -> Any:
+            outer, self._inner = self._inner, 0.0
+            started = now()
+            result = function(*arguments)
+            took = now() - started
+            seconds[part] += took - self._inner
+            calls[part] += 1
+            self._inner = outer + took + self._cost_around
+            return result
+
+        return call
+
+    def _watch_round(self, round: Round) -> None:
+        game, physics, schedule = round.game, round.world.physics, round.schedule
+        for name in _HOOKS:
+            if getattr(type(game), name) is not getattr(Game, name):
+                hook = getattr(game, name)
+                vars(game)[name] = self.timed(name, partial(_finished, hook) if name == "think" else hook)
+        if round._move:
+            vars(round)["_move"] = self.timed("move", round._move)
+        vars(physics)["step"] = self.timed(PHYSICS, physics.step)
+        for timer in round._timers:
+            timer.call = timer.call and self.timed(TIMERS, timer.call)
+        vars(round)["schedule"] = lambda delay, call, **how: schedule(delay, self.timed(TIMERS, call), **how)
+
+    def _calibrate(self) -> None:
+        """Timing a call costs a good part of a small `move`, so that cost is measured and taken off."""
+        nothing = self.timed(HOST, lambda *_: None)
+        costs = []
+        for _ in range(5):
+            self._seconds[HOST], started = 0.0, time.perf_counter()
+            for _ in range(_CALIBRATION_CALLS):
+                nothing(None, None, None)
+            costs.append((time.perf_counter() - started, self._seconds[HOST]))
+        whole, within = (cost / _CALIBRATION_CALLS for cost in min(costs))
+        self._cost_within, self._cost_around = within, whole - within
+        self._seconds.clear()
+        self._calls.clear()
+
+
+def _finished(think: Callable[..., object], *arguments: object) -> object:
+    """A `think` that yields its keys does its work as they are read."""
+    keys = think(*arguments)
+    return list(keys) if isinstance(keys, Iterator) else keys
