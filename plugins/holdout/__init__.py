@@ -129,17 +129,18 @@ class Holdout(vh.Game):
         self.resting, self.score = True, self.score + 50 * self.wave
         self.room.countdown(self.room.extra_time if self.wave else 3, self.next_wave)
         if self.wave:
-            self.room.inform(f"Wave {self.wave} held. R when ready")
+            self.room.banner(f"Wave {self.wave} held. R when ready")
         for player in self.room.players:
             if player.actor and not player.alive:
                 self.room.spawn(player)
 
     def next_wave(self) -> None:
         self.wave, self.resting, self.ready = self.wave + 1, False, set()
+        self.ferocity *= 1.03  # so that every team falls in the end
         size = (3 + 2 * self.wave) * (1 + len(self.room.all(Survivor)))
         odds = [10, self.wave - 1, max(0, self.wave - 2) / 3]
         self.coming += self.room.random.choices([Monster, Runner, Brute], odds, k=size)
-        self.room.inform(f"Wave {self.wave}")
+        self.room.banner(f"Wave {self.wave}")
         self.room.countdown(30 + 8 * self.wave, self.next_wave)  # a slow team gets no rest
 
     def collect(self, player: vh.Player, me: Survivor) -> None:
@@ -210,7 +211,8 @@ class Holdout(vh.Game):
 
     def think(self, bot: vh.Player) -> Iterator[str]:
         room, me, dx, dy = self.room, bot.actor, 0.0, 0.0
-        errands = [it for it in room.all(Survivor) if not it.health] or [*room.all(Medkit)]
+        errands: list[vh.Entity] = [it for it in room.all(Survivor) if not it.health]
+        errands += [] if errands else room.all(Medkit)
         if threats := [bearing(it, me) for it in room.overlap(me.x, me.y, 100, Monster)]:
             away = math.atan2(sum(map(math.sin, threats)), sum(map(math.cos, threats)))
             ways = (away + turn for turn in (0, 0.8, -0.8, 1.6, -1.6))

@@ -15,7 +15,7 @@ BOOST_COST = 4.0  # length a second
 REACH = 14.0  # from the skin to food
 AREA_A_FOOD = 11_000
 MOST_FOOD = 900
-REMAINS_SECONDS = 30.0
+FOOD_SECONDS = (15, 75)
 TALLY_LIMIT = 1000
 
 
@@ -24,7 +24,7 @@ class Snakes(Game):
         terrain = self.room.map
         self.plenty = min(MOST_FOOD // 2, round(terrain.width * terrain.height / AREA_A_FOOD))
         self.sow(self.plenty)
-        self.room.every(0.5, self.sow, 8)
+        self.room.every(0.5, self.sow, 12)
         self.room.every(BEAT, self.beat)
 
     def spawn(self, player: Player, at: Spawn) -> Snake:
@@ -49,7 +49,11 @@ class Snakes(Game):
     def sow(self, most: int) -> None:
         room = self.room
         for _ in range(min(most, self.plenty - len(room.all(Food)))):
-            room.add(Food(*room.map.random_point(room.random, 30), worth=room.random.choice((1, 1, 1, 2))))
+            self.drop(Food(*room.map.random_point(room.random, 30), worth=room.random.choice((1, 1, 1, 2))))
+
+    def drop(self, food: Food) -> None:
+        """Food wilts, or it would all end up where nobody goes."""
+        self.room.after(self.room.random.uniform(*FOOD_SECONDS), self.room.remove, self.room.add(food))
 
     def beat(self) -> None:
         players = [player for player in self.room.players if player.alive]
@@ -102,8 +106,7 @@ class Snakes(Game):
         places = list(snake.segments)[::2][: max(0, MOST_FOOD - len(room.all(Food)))]
         for place in places:
             x, y = place.x + room.random.uniform(-6, 6), place.y + room.random.uniform(-6, 6)
-            food = Food(x, y, min(255, max(1, round(0.6 * snake.length / len(places)))), victim.id)
-            room.after(REMAINS_SECONDS, room.remove, room.add(food))
+            self.drop(Food(x, y, min(255, max(1, round(0.6 * snake.length / len(places)))), victim.id))
 
     def on_despawn(self, player: Player) -> None:
         for segment in player.actor.segments:

@@ -10,7 +10,7 @@ from .game import TALLY_LIMIT
 _COLORS = [
     bytes(round(255 * channel) for channel in hls_to_rgb(hue / 360, lightness, 0.85)).hex()
     for lightness in (0.6, 0.78, 0.42)
-    for hue in (150, 350, 48, 205, 280, 22, 85, 315, 180, 238)
+    for hue in (155, 350, 52, 208, 275, 24, 82, 315, 183, 120)
 ]
 
 INFO = GameInfo(

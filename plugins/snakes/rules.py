@@ -15,7 +15,7 @@ class Longest(Respawn):
     def score_kill(self, victim: Player, killer: Player) -> None:
         self.room.record(killer, "kills", 1)
         killer.rank += KILL_POINTS
-        self.room.inform(f"You caught {victim.name}", to=killer)
+        self.room.banner(f"You caught {victim.name}", to=killer)
 
     def on_death(self, victim: Player, killer: Player | None) -> None:
         super().on_death(victim, killer)
@@ -24,7 +24,7 @@ class Longest(Respawn):
         self.room.watch(victim, victim)
         peak = victim.actor.peak
         is_record = START_LENGTH < peak == victim.state["best"]
-        self.room.inform(f"Your best yet: {peak}" if is_record else "Crashed!", to=victim)
+        self.room.banner(f"Your best yet: {peak}" if is_record else "Crashed!", to=victim)
 
     def _tally_all(self) -> None:
         for player in self.room.players:

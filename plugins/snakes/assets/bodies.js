@@ -17,7 +17,7 @@ const JUMP = 120;
 /** @param {Row} snake */
 export const radiusOf = (snake) => Math.min(THICKEST, THINNEST + snake.length / 40);
 
-/** @param {Point} a @param {Point} b */
+/** @param {Point | Row} a @param {Point | Row} b */
 export const distance = (a, b) => Math.hypot(b.x - a.x, b.y - a.y);
 
 export class Bodies {

@@ -42,7 +42,7 @@ export default function setup(game) {
   function swallow({ x, y, ...food }, id) {
     for (const [eater, snake] of game.entities.snake) {
       // The own head is drawn ahead of the host's, so it has gone past by now.
-      if (distance({ x, y }, { x: snake.x, y: snake.y }) > SWALLOWED_WITHIN * (eater === game.you ? 1.5 : 1)) continue;
+      if (distance({ x, y }, snake) > SWALLOWED_WITHIN * (eater === game.you ? 1.5 : 1)) continue;
       sparks.push({ x, y, vx: 0, vy: 0, life: 0.25, color: foodColor(food, id), eater });
       if (eater === game.you) game.playSound('eat', { rate: 0.85 + (snake.length % 8) * 0.06 });
       return;
