@@ -105,9 +105,8 @@ class Shooter(Game):
         others = [other for other in self.room.all(Fighter) if other is not me]
         if not others:
             return
-        prey = min(others, key=lambda other: math.hypot(other.x - me.x, other.y - me.y))
-        angle = math.atan2(prey.y - me.y, prey.x - me.x)
-        if self.room.ray(me.x, me.y, angle, 250, Fighter, seen_by=bot).entity:
+        prey = min(others, key=me.distance_to)
+        if self.room.ray(me.x, me.y, me.angle_to(prey), 250, Fighter, seen_by=bot).entity:
             bot.aim(prey.x + self.room.random.uniform(-40, 40), prey.y + self.room.random.uniform(-40, 40))
         elif path := self.room.map.path((me.x, me.y, 0), (prey.x, prey.y, 0), radius=13):
             x, y, _ = path[0]
@@ -124,5 +123,7 @@ plugin = Plugin(
     keys={"fire": Key("Space")},
     panel={"health": Bar(100)},
     rules=Respawn(delay=3),
-    config={"maps": {"yard": YARD}, "maxPlayers": 8, "scripted": {"count": 2}},
+    maps={"yard": YARD},
+    bots=2,
+    config={"maxPlayers": 8},
 )

@@ -23,8 +23,8 @@ def test_three_kicks_into_the_far_goal_win(team, other, forward):
             ann.press("kick")
             match.advance(0.5)
 
-            panel = bob.observe().panel
-            assert (panel[team], panel[other]) == (goals, 0)
+            assert match.room.scores == {team: goals, other: 0}
+            assert f"Goal for {team}!" in bob.observe().banners
             match.advance(2)
 
         assert {row["name"]: row["outcome"] for row in match.results} == {"Ann": "winner", "Bob": "loser"}
@@ -32,7 +32,13 @@ def test_three_kicks_into_the_far_goal_win(team, other, forward):
 
 def test_bots_score():
     with Match(FOOTBALL, bots=2) as match:
-        match.until(lambda: match.game.goals("red") or match.game.goals("blue"))
+        match.until(lambda: any(match.room.scores.values()))
+
+
+def test_a_newcomer_evens_the_teams():
+    with Match(FOOTBALL, bots=3) as match:
+        match.join("Ann")
+        assert sorted(player.team for player in match.room.players) == ["blue", "blue", "red", "red"]
 
 
 def test_it_is_under_a_hundred_lines():

@@ -150,7 +150,7 @@ def test_a_game_can_keep_a_victims_camera_where_they_fell_and_show_any_text(tabl
     ann, bob = four[:2]
     table.room.kill(bob.seat, ann.seat)
     table.room.watch(bob.seat, bob.seat)
-    table.room.inform("Ouch", to=bob.seat)
+    table.room.banner("Ouch", to=bob.seat)
     table.advance(50)
     ((code, params),) = bob.take(7)
     assert table.setup.client["gameInform"]["list"][code].format(*params) == "Ouch"

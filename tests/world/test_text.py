@@ -42,3 +42,14 @@ def test_an_at_sign_is_a_spawn_for_any_team():
 def test_a_bad_picture_is_refused_with_its_cause(picture, options, message):
     with pytest.raises(MapError, match=message):
         text_map(picture, **options)
+
+
+def test_a_coloured_symbol_marks_ground_that_a_game_can_ask_about():
+    data = text_map("#.G@", step=10, colors={"G": "white", ".": "green"})
+    terrain = Terrain(data)
+    assert [terrain.symbol_at(x, 5) for x in (5, 15, 25, 35, 45)] == [None, None, "G", None, None]
+    assert (terrain.is_open(25, 5), data["colors"], terrain.warnings) == (
+        True,
+        {"2": "white", "0": "green"},
+        [],
+    )

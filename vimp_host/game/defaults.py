@@ -59,7 +59,7 @@ def keys_of(plugin: Plugin) -> dict[str, Key]:
 def default_config(plugin: Plugin) -> dict[str, Any]:
     """What lies under the plugin's own `config`."""
     own = plugin.config
-    teams = own.get("teams", {"players": 1})
+    teams = own.get("teams") or {team: number for number, team in enumerate(plugin.teams or ["players"], 1)}
     spectators = own.get("spectatorTeam", "spectators")
     config: dict[str, Any] = {
         "teams": dict(teams) if isinstance(teams, Mapping) else {},
@@ -75,6 +75,7 @@ def default_config(plugin: Plugin) -> dict[str, Any]:
             }
         },
         "mapSetId": _CRATES,
+        "scripted": {"count": plugin.bots},
     }
     if "spectatorTeam" not in own:
         ids = [number for number in config["teams"].values() if isinstance(number, int)]
@@ -84,8 +85,8 @@ def default_config(plugin: Plugin) -> dict[str, Any]:
         config["stat"] = _STAT
     if "snapshot" not in own:
         config["snapshot"] = _snapshot(plugin, own.get("mapSetId", _CRATES))
-    if not own.get("maps"):
-        config["maps"] = {"arena": text_map(_ARENA)}
+    if plugin.maps or not own.get("maps"):
+        config["maps"] = plugin.maps or {"arena": text_map(_ARENA)}
     return config
 
 

@@ -2,6 +2,7 @@
 
 import dataclasses
 import inspect
+import math
 import re
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, dataclass_transform, get_args, get_origin
 
@@ -87,6 +88,12 @@ class Entity(Record):
     """Its row in a snapshot, or None while it is not in a room."""
     player: "Player | Any" = None
     """Whose actor it is, or None. The loose type spares code that handles only actors a check."""
+
+    def distance_to(self, other: "Entity") -> float:
+        return math.hypot(other.x - self.x, other.y - self.y)
+
+    def angle_to(self, other: "Entity") -> float:
+        return math.atan2(other.y - self.y, other.x - self.x)
 
     def __init_subclass__(cls, *, key: str | None = None, still: bool | None = None) -> None:
         if still is not None:

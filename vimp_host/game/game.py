@@ -50,6 +50,12 @@ class Game:
     def on_vote(self, name: str, winner: str | None, params: Sequence[str]) -> None:
         """A vote that the game started has ended. With no ballots there is no winner."""
 
-    def result(self, player: Player) -> tuple[float, int]:
-        """Their score and tie-breaker in the match's results."""
+    def result(self, player: Player) -> float | tuple[float, int]:
+        """Their score in the match's results, or that and a tie-breaker.
+
+        With rival teams, a team stands together: by its own score, then by its players' sum.
+        """
+        if len(self.room.teams) > 1:
+            team = [other for other in self.room.players if other.team == player.team]
+            return self.room.scores[player.team], int(sum(other.score for other in team))
         return player.score, 0

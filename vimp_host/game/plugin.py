@@ -56,6 +56,11 @@ class Plugin:
     game: type[Game]
     _: KW_ONLY
     move: Movement | None = None
+    teams: Sequence[str] = ()
+    """The playing teams. With none, it is everybody for themselves."""
+    maps: Mapping[str, Any] = field(default_factory=dict)
+    """By name: a map object, or the path of a file from the game's folder."""
+    bots: int = 0
     rules: Rules = field(default_factory=Respawn)
     keys: Mapping[str, Key] = field(default_factory=dict)
     """`up`, `down`, `left` and `right` need no entry if `move` reads them."""

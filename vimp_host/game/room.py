@@ -1,6 +1,6 @@
 """The whole boundary between a game and the host. Times are in seconds, angles in radians."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping, MutableMapping, Sequence
 from random import Random
 from typing import Any, NamedTuple, Protocol, TypeVar
 
@@ -49,6 +49,10 @@ class Room(Protocol):
 
     @property
     def options(self) -> Mapping[str, Any]: ...
+
+    @property
+    def scores(self) -> MutableMapping[str, Any]:
+        """Each playing team's score in this match, which every player sees."""
 
     @property
     def keep(self) -> dict[str, Any]:
@@ -163,7 +167,7 @@ class Room(Protocol):
     def announce(self, code: str, *params: object, to: Player | None = None) -> None:
         """A chat line by its code, such as `g:0`, which each client turns into text."""
 
-    def inform(self, message: str | int, *params: object, to: Player | None = None) -> None:
+    def banner(self, message: str | int, *params: object, to: Player | None = None) -> None:
         """A message across the screen: text, or an index in the client config's `gameInform.list`."""
 
     def sound(self, name: str, *, to: Player | None = None) -> None:
@@ -198,6 +202,9 @@ class Room(Protocol):
 
     def restart_round(self) -> None:
         """Starts a new round, with a new `Game`, as soon as the present hook has returned."""
+
+    def end_round(self, text: str = "", delay: float = 2) -> None:
+        """Stops play, shows `text`, and starts a new round after `delay`."""
 
     def reset_scores(self) -> None: ...
 

@@ -30,10 +30,12 @@ class Rules:
         self.room.spawn(player)
 
     def on_join(self, player: Player) -> None:
-        """A person is ready, as a spectator. They get the smallest team, unless the game asks them."""
+        """A person is ready, as a spectator. Unless the game asks, they get the team with fewest people."""
         if not self.room.config.initial_vote:
+            everybody = [other.team for other in self.room.players]
             people = [other.team for other in self.room.players if not other.is_bot]
-            self.on_team_request(player, min(self.room.teams, key=people.count))
+            team = min(self.room.teams, key=lambda team: (people.count(team), everybody.count(team)))
+            self.on_team_request(player, team)
 
     def on_team_request(self, player: Player, team: str) -> None:
         if team == player.team:
@@ -89,6 +91,11 @@ class Respawn(Rules):
     def on_death(self, victim: Player, killer: Player | None) -> None:
         super().on_death(victim, killer)
         self.room.after(self.delay, self._revive, victim)
+
+    def score_kill(self, victim: Player, killer: Player) -> None:
+        super().score_kill(victim, killer)
+        if killer.team != victim.team and killer.team in self.room.teams:
+            self.room.scores[killer.team] += 1
 
     def _revive(self, player: Player) -> None:
         if not player.alive and player.team in self.room.teams:
@@ -149,7 +156,7 @@ class Elimination(Rules):
         for player in room.players:
             room.sound("defeat" if player in losers else "victory", to=player)
         if winner:
-            room.inform(GameCode.WINNER_TEAM, winner)
+            room.banner(GameCode.WINNER_TEAM, winner)
         else:
-            room.inform(GameCode.GAME_OVER)
+            room.banner(GameCode.GAME_OVER)
         room.countdown(room.config.timers.round_restart_delay / 1000, room.restart_round)

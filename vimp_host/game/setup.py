@@ -113,7 +113,7 @@ class Setup:
         plugin, config = self.plugin, self.config
         defaults = deep_merge(client_defaults(), default_client(plugin, config))
         client = build_client_config(config.dump(), defaults, plugin.client)
-        # The last template shows any text, for `room.inform`.
+        # The last template shows any text, for `room.banner`.
         client["gameInform"]["list"] = [*client["gameInform"]["list"], "{0}"]
         return client | {
             "game": {
@@ -201,7 +201,7 @@ def prepare(
 def restore(plugin: Plugin, dump: Mapping[str, Any]) -> Setup:
     config = dump["config"]
     # Merging would bring back the maps that were switched off or replaced.
-    recorded = replace(plugin, config={**plugin.config, "maps": config["maps"]})
+    recorded = replace(plugin, maps={}, config={**plugin.config, "maps": config["maps"]})
     setup = prepare(recorded, [Layer("the recorded config", config)])
     return replace(setup, plugin=plugin, info=GameInfo(**dump["info"]))
 

@@ -150,6 +150,8 @@ class Entities:
         return self.groups[type(entity)]
 
     def groups_of(self, kind: type[Entity]) -> Iterator[Group]:
+        if not isinstance(kind, type):
+            raise UserError(f"Give a class, such as {type(kind).__name__}, and not one of its instances")
         return (group for known, group in self.groups.items() if issubclass(known, kind))
 
     def emit(self, event: Event) -> None:

@@ -1,7 +1,7 @@
 """The room as a game sees it. `vimp_host.Room` documents every member."""
 
 import copy
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping, MutableMapping, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any, cast
 
@@ -13,6 +13,7 @@ from vimp_host.game.player import Player
 from vimp_host.game.room import E, Hit
 from vimp_host.room.events import Logged
 from vimp_host.room.plain import shown
+from vimp_host.room.scoreboard import TeamScores
 from vimp_host.room.seat import Seat
 from vimp_host.room.text import printable
 from vimp_host.room.votes import Vote
@@ -53,6 +54,10 @@ class Handle:
     @property
     def options(self) -> Mapping[str, Any]:
         return self._machine.match.options
+
+    @property
+    def scores(self) -> MutableMapping[str, Any]:
+        return TeamScores(self._machine.scoreboard, self.teams)
 
     @property
     def keep(self) -> dict[str, Any]:
@@ -187,11 +192,13 @@ class Handle:
         if (seat := self._present(to)) or not to:
             self._machine.post.announce(code, *params, to=seat)
 
-    def inform(self, message: str | int, *params: object, to: Player | None = None) -> None:
+    def banner(self, message: str | int, *params: object, to: Player | None = None) -> None:
         if isinstance(message, str):
             message, params = len(self._machine.setup.client["gameInform"]["list"]) - 1, (message,)
         values = [shown(param, "A message's parameter") for param in params]
         self._send(ServerPort.GAME_INFORM_DATA, [int(message), values] if values else [int(message)], to)
+
+    inform = banner
 
     def sound(self, name: str, *, to: Player | None = None) -> None:
         catalogue = self._machine.setup.client.get("parts", {}).get("sounds", {}).get("sounds", {})
@@ -250,6 +257,13 @@ class Handle:
     def restart_round(self) -> None:
         self._machine.restart_round()
 
+    def end_round(self, text: str = "", delay: float = 2) -> None:
+        if not self._machine.round.paused:
+            self._machine.round.pause()
+            self._machine.timers.start("next round", _milliseconds(delay))
+            if text:
+                self.banner(text)
+
     def reset_scores(self) -> None:
         self._machine.match.reset_scores()
 
@@ -278,6 +292,10 @@ class Handle:
         if team not in choices:
             raise UserError(f"The team {team!r} is not one of: {', '.join(choices)}")
         return team
+
+
+# An author who mistypes a method should read the name that the manual uses.
+Handle.__name__ = "Room"
 
 
 def _milliseconds(seconds: float) -> float:

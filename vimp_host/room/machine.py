@@ -78,6 +78,7 @@ class RoomMachine:
 
         self.timers = Timers(clock, self.settle)
         self.timers.define("tick", self._tick)
+        self.timers.define("next round", self.restart_round)
         self.roster = Roster(setup)
         self.post = Post(outlet, self.roster)
         self.scoreboard = Scoreboard(config, self.roster)
@@ -298,6 +299,7 @@ class RoomMachine:
             "host": host.id if host else None,
             "options": self.match.options,
             "bots": self.teams.wanted_bots,
+            "scores": self.scoreboard.rival_scores(self.setup.teams),
             "results": self.match.results(),
         }
 
@@ -320,6 +322,7 @@ class RoomMachine:
     # Checkpoints
 
     def _checkpoint(self) -> bytes:
+        self.timers.stop("next round")
         self.teams.fill()
         for seat in self.seats:
             self.match.save_profile(seat)
@@ -357,4 +360,4 @@ class RoomMachine:
         self.post.send(ServerPort.CLEAR, [key for key in self.setup.schema.blocks if key != crates])
         self.round.start()
         self.room.sound("roundStart")
-        self.room.inform(GameCode.ROUND_START)
+        self.room.banner(GameCode.ROUND_START)

@@ -138,11 +138,10 @@ class Match:
 
     def _entry(self, seat: Seat) -> Entry:
         result = self._machine.game.result(seat)
-        if not (isinstance(result, tuple) and len(result) == 2) or any(
-            isinstance(part, str) for part in result
-        ):
-            raise UserError(f"result must return (score, tie-breaker), not {result!r}")
-        score, aux = (shown(part, "A result") for part in result)
+        parts = result if isinstance(result, tuple) else (result, 0)
+        if len(parts) != 2 or any(isinstance(part, str) for part in parts):
+            raise UserError(f"result must return a score, or (score, tie-breaker), not {result!r}")
+        score, aux = (shown(part, "A result") for part in parts)
         assert not isinstance(score, str)
         return Entry(seat.name, seat.account, seat.team, score, int(aux), seat.is_bot, id=seat.id)
 

@@ -26,7 +26,7 @@ class Panel:
 
     def whole(self, seat: Seat) -> list[str]:
         """Every cell; for somebody who is not playing, bare keys, which hide them."""
-        changed = [*self._fields, _WEAPON] if seat.weapon else self._fields
+        changed = [*self._fields, *seat.panel, *([_WEAPON] if seat.weapon else [])]
         seat.panel.changed = dict.fromkeys(changed)
         cells = self.changes(seat)
         return cells if seat.alive else [field.key for field in self._fields.values()]

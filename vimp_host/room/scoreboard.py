@@ -1,7 +1,9 @@
 """The scoreboard. It is worked out from the players' stats, so it cannot disagree with the roster."""
 
+from collections.abc import Iterator, MutableMapping, Sequence
 from typing import Any, NamedTuple
 
+from vimp_host.errors import UserError
 from vimp_host.game.player import Cells
 from vimp_host.room.plain import shown
 from vimp_host.room.roster import Roster
@@ -82,6 +84,11 @@ class Scoreboard:
         self._table = Table(rows, {number: self._head(team) for team, number in self._teams.items()})
         return self._table
 
+    def rival_scores(self, teams: Sequence[str]) -> dict[str, Any] | None:
+        if len(teams) < 2:
+            return None
+        return {team: shown(self.team_stats[team]["score"], "A team's score") for team in teams}
+
     def _head(self, team: str) -> list[Any]:
         members = self._roster.members(team)
         values = dict(self.team_stats[team])
@@ -108,3 +115,25 @@ class Scoreboard:
 
     def load(self, saved: dict[str, Any]) -> None:
         self.team_stats |= {team: Cells(stats.items()) for team, stats in saved.items()}
+
+
+class TeamScores(MutableMapping[str, Any]):
+    """The playing teams' score cells."""
+
+    def __init__(self, scoreboard: Scoreboard, teams: Sequence[str]) -> None:
+        self._stats = {team: scoreboard.team_stats[team] for team in teams}
+
+    def __getitem__(self, team: str) -> Any:
+        return self._stats[team]["score"]
+
+    def __setitem__(self, team: str, score: Any) -> None:
+        self._stats[team]["score"] = score
+
+    def __delitem__(self, team: str) -> None:
+        raise UserError("A team's score cannot be deleted; set it to 0")
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._stats)
+
+    def __len__(self) -> int:
+        return len(self._stats)

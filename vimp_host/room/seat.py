@@ -86,6 +86,9 @@ class Seat(Player):
             setattr(self.keys, name, value)
 
 
+# An author who mistypes a field should read the name that the manual uses.
+Seat.__name__ = "Player"
+
 _POINTER = ("aim_x", "aim_y", "aiming", "double_tap")
 _SAVED = (
     *("id", "name", "team", "is_bot", "color", "form", "settings", "rank", "state"),

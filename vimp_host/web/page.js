@@ -247,6 +247,7 @@ class Visit {
   #roomNews(news) {
     const { game, predictor } = this.match;
     if ('you' in news) game.you = news.you === null ? null : Number(news.you);
+    if ('scores' in news) this.hud.panel.showScores(news.scores, this.teams);
     if (news.roster) {
       game.players.clear();
       for (const player of news.roster) game.players.set(player.id, player);

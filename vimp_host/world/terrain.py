@@ -29,7 +29,7 @@ __all__ = ["CrateSpec", "MapError", "Ramp", "Rect", "Spawn", "Terrain"]
 FORMAT_VERSION = 1
 _KEYS = (
     *("version", "step", "map", "scale", "setId", "physicsStatic", "physicsDynamic", "respawns", "game"),
-    *("levels", "ramps", "levelHeight", "spriteSheet", "layers", "volumes", "colors", "art"),
+    *("levels", "ramps", "levelHeight", "spriteSheet", "layers", "volumes", "colors", "art", "symbols"),
 )
 _RANDOM_TRIES = 200
 
@@ -48,6 +48,7 @@ class Terrain:
         self.game: Mapping[str, Any] | None = top.get("game")
         report.table("game", self.game)
         report.table("art", top.get("art"))
+        self._symbols = report.table("symbols", top.get("symbols"))
         if not isinstance(top.get("setId", ""), str):
             report.expected("setId", "a name", top["setId"])
         self.scale = report.size("scale", top.get("scale", scale))
@@ -88,6 +89,13 @@ class Terrain:
     def is_open(self, x: float, y: float, level: int = 0) -> bool:
         """Whether something can stand there: inside the grid, on a floor and not in a wall."""
         return self._cell(x, y, level) == FLOOR
+
+    def symbol_at(self, x: float, y: float) -> str | None:
+        """The name that `symbols` gives the ground tile there, such as a text map's own mark."""
+        if not self._index(x, y):
+            return None
+        row, column = self.data["map"][int(y / self.step)], int(x / self.step)
+        return self._symbols.get(str(int(row[column]))) if column < len(row) else None
 
     def has_floor(self, x: float, y: float, level: int) -> bool:
         return level == 0 or bool(self._cell(x, y, level) & FLOOR)

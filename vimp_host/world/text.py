@@ -15,11 +15,18 @@ _WALL, _CRATE, _GROUND = "#", "o", ". "
 _CRATE_SIZE = 0.75  # of a tile, so that a crate fits through a gap of one
 
 
-def text_map(picture: str, *, step: float = 32, teams: Mapping[str, str] | None = None) -> dict[str, Any]:
+def text_map(
+    picture: str,
+    *,
+    step: float = 32,
+    teams: Mapping[str, str] | None = None,
+    colors: Mapping[str, str] | None = None,
+) -> dict[str, Any]:
     """Makes a map from a picture with one character a tile.
 
     `#` is a wall, `o` a crate, and `.` or a space is ground. `teams` maps a letter to a team's name, as in
     `{"r": "red"}`; that letter is a spawn point which faces the centre. `@` is a spawn point for any team.
+    `colors` paints symbols; any new symbol in it marks ground, which `Terrain.symbol_at` tells apart.
     """
     report = Report()
     lines = textwrap.dedent("\n".join(line.rstrip() for line in picture.splitlines())).strip("\n").split("\n")
@@ -28,6 +35,12 @@ def text_map(picture: str, *, step: float = 32, teams: Mapping[str, str] | None 
         report.error("the picture", problem)
     report.size("step", step)
     letters = {"@": ANY_TEAM, **_team_letters(teams or {}, report)}
+    colors = colors or {}
+    marks = [symbol for symbol in colors if symbol not in [*_WALL, *_CRATE, *_GROUND, *letters]]
+    tiles = {symbol: tile for tile, symbol in enumerate([".", _WALL, *marks])}
+    for symbol in colors:
+        if len(symbol) != 1 or symbol not in tiles:
+            report.error("colors", f"paints # and . and symbols of your own, not {symbol!r}")
     report.raise_problems()
 
     respawns: dict[str, list[list[float]]] = {team: [] for team in letters.values()}
@@ -40,18 +53,22 @@ def text_map(picture: str, *, step: float = 32, teams: Mapping[str, str] | None 
                 respawns[letters[symbol]].append([x, y, round(facing) % 360])
             elif symbol == _CRATE:
                 crates.append(_crate(x, y, step * _CRATE_SIZE))
-            elif symbol not in _WALL + _GROUND:
-                known = " ".join([_WALL, _CRATE, ".", *letters])
+            elif symbol not in tiles and symbol not in _GROUND:
+                known = " ".join([_WALL, _CRATE, ".", *letters, *marks])
                 report.error(cell_name(row, column), f"unknown symbol {symbol!r}; use one of {known}")
     report.raise_problems()
     data = {
         "step": step,
-        "map": [[int(symbol == _WALL) for symbol in line.ljust(columns)] for line in lines],
+        "map": [[tiles.get(symbol, 0) for symbol in line.ljust(columns)] for line in lines],
         "physicsStatic": [1],
         "physicsDynamic": crates,
     }
-    used = {team: points for team, points in respawns.items() if points}
-    return {**data, "respawns": used} if used else data
+    extras = {
+        "respawns": {team: points for team, points in respawns.items() if points},
+        "colors": {str(tiles[symbol]): color for symbol, color in colors.items()},
+        "symbols": {str(tiles[symbol]): symbol for symbol in marks},
+    }
+    return data | {key: table for key, table in extras.items() if table}
 
 
 def _team_letters(teams: Mapping[str, str], report: Report) -> dict[str, str]:

@@ -157,3 +157,9 @@ def test_a_game_message_passes_and_a_technical_one_stops_input(host):
     host.page.keyboard.press("Space")
     host.send(8)
     assert host.keys() == []
+
+
+def test_rival_teams_scores_show_in_the_panel(host):
+    host.join()
+    host.send(21, {"scores": {"red": 2, "blue": 1}})
+    assert host.texts(".panel-scores .panel-number") == ["2", "1"]

@@ -3,8 +3,9 @@
 import inspect
 import re
 from collections.abc import Mapping, Sequence
+from difflib import get_close_matches
 
-from vimp_host.game.contract.findings import Findings, fatal, use_one_of, warning
+from vimp_host.game.contract.findings import Findings, fatal, mend_or_declare, use_one_of, warning
 from vimp_host.game.entity import Entity, Event, field_names, key_of
 from vimp_host.game.game import Game
 from vimp_host.game.info import GameInfo
@@ -30,10 +31,12 @@ def check_shape(plugin: Plugin) -> Findings:
         yield fatal("B1", "Plugin(rules=)", "is not a Rules object", "Pass an instance, such as Respawn()")
     if not isinstance(plugin.info, GameInfo | None):
         yield fatal("B1", "Plugin(info=)", "is not a GameInfo", "Write GameInfo(...)")
+    if not (isinstance(plugin.teams, list | tuple) and all(isinstance(team, str) for team in plugin.teams)):
+        yield fatal("B1", "Plugin(teams=)", "is not a list of names", 'Write it like ["red", "blue"]')
     for name, kind, example in (
         ("keys", Key, 'Key("Space")'),
         ("panel", int | float | Bar, "a number or Bar()"),
-        *((name, object, "data") for name in ("commands", "config", "client", "auth", "validators")),
+        *((name, object, "data") for name in ("maps", "commands", "config", "client", "auth", "validators")),
     ):
         table = getattr(plugin, name)
         if not (isinstance(table, Mapping) and all(isinstance(value, kind) for value in table.values())):
@@ -77,12 +80,18 @@ def _hooks(own: type, base: type) -> Findings:
         ):
             fix = f"Write `def {name}({', '.join(expected)})`"
             yield fatal("B1", f"{own.__name__}.{name}", "takes the wrong arguments, or is async", fix)
-    for name in dir(own):
-        if name.startswith("on_") and name not in hooks:
-            known = (hook for hook in hooks if hook.startswith("on_"))
-            yield warning(
-                "B1", f"{own.__name__}.{name}", "is not a hook of the host's", use_one_of(name, known)
+    unwritten = [name for name, hook in hooks.items() if getattr(own, name) is hook]
+    for name in (name for name in dir(own) if name not in hooks and callable(getattr(own, name, None))):
+        meant = (
+            "tick" if name in ("update", "step") else next(iter(get_close_matches(name, hooks, 1, 0.8)), None)
+        )
+        if meant in unwritten or name.startswith("on_"):
+            fix = (
+                f"Perhaps you meant {meant!r}"
+                if meant
+                else use_one_of(name, (n for n in hooks if n.startswith("on_")))
             )
+            yield warning("B1", f"{own.__name__}.{name}", "is not a hook of the host's", fix)
 
 
 def _takes(function: object, count: int) -> bool:
@@ -151,5 +160,5 @@ def _kinds(plugin: Plugin) -> Findings:
         known = ["x", "y", "angle", "vx", "vy", "spin", "z", "level", *field_names(actor)]
         for name in dict.fromkeys([*plugin.move.reads, *plugin.move.writes]):
             if name not in known:
-                fix = f"Declare `{name}: float = 0.0` in {actor.__name__}"
+                fix = mend_or_declare(name, known, f"`{name}: float = 0.0` in {actor.__name__}")
                 yield fatal("M1", "move", f"uses {name!r}, which is not a field of {actor.__name__}", fix)

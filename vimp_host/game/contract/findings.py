@@ -1,6 +1,7 @@
 """What a check reports."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from difflib import get_close_matches
 from enum import IntEnum
 from typing import Any, NamedTuple
 
@@ -53,6 +54,13 @@ def use_one_of(word: object, choices: Iterable[str]) -> str:
     if len(names) > 8:
         return f"The nearest is {nearest(str(word), names)!r}"
     return f"Use one of: {', '.join(names)}" if names else "Declare it"
+
+
+def mend_or_declare(word: str, known: Iterable[str], declaration: str) -> str:
+    """The fix for a name that is either misspelt or missing."""
+    names = list(known)
+    near = [name for name in names if sorted(name) == sorted(word)] or get_close_matches(word, names, 1, 0.75)
+    return f"Write {near[0]!r}, or declare {declaration}" if near else f"Declare {declaration}"
 
 
 def table_at(data: Any, *path: str) -> Mapping[str, Any]:

@@ -12,6 +12,7 @@ from vimp_host.game.contract.findings import (
     error,
     fatal,
     list_at,
+    mend_or_declare,
     table_at,
     use_one_of,
     warning,
@@ -38,6 +39,11 @@ def check_config(config: GameConfig) -> Findings:
         yield fatal("B4", "config.teams", "has no playing team", 'Add one, as in {"red": 1}')
     if not config.maps:
         yield fatal("B10", "config.maps", "every map is switched off", "Leave at least one")
+    for key, time in ("roundTime", config.timers.round_time), ("mapTime", config.timers.map_time):
+        if time < 1000:
+            yield warning(
+                "B3", f"config.timers.{key}", f"is {time} milliseconds", f"For seconds, write {time * 1000}"
+            )
     for number, entry in enumerate(config.room_form):
         place, name = f"config.roomForm[{number}]", table_at(entry).get("name")
         if name not in _ROOM_SETTINGS:
@@ -67,13 +73,18 @@ def check_host_half(setup: "Setup") -> Findings:
         yield from _kind(kind, setup.schema.blocks.get(key_of(kind)))
     for name, entry in setup.maps.items():
         places = {team: len(points) for team, points in entry.spawns.items()}
-        if entry.terrain.spawns and sum(places.values()) < setup.config.max_players:
-            problem = f"seats {sum(places.values())}, fewer than maxPlayers ({setup.config.max_players})"
-            yield error("B10", f"map {name!r}", problem, "Add spawn points, or lower maxPlayers")
+        seats, limit = sum(places.values()), setup.config.max_players
+        if entry.terrain.spawns and seats < limit:
+            # A limit that the game never set is no promise.
+            report = error if {"maxPlayers", "roomDefaults"} & set(setup.plugin.config) else warning
+            fix = f'Add spawn points, or set config={{"maxPlayers": {seats}}}'
+            yield report("B10", f"map {name!r}", f"seats {seats}, fewer than maxPlayers ({limit})", fix)
         homeless = [team for team in places if not entry.terrain.spawns.get(team)]
         if homeless and not entry.terrain.spawns.get(ANY_TEAM):
             problem = f"has no spawn points for {', '.join(homeless)}, so the host picks some"
-            yield error("B10", f"map {name!r}", problem, "Add them under `respawns`")
+            strangers = [repr(team) for team in entry.terrain.spawns if team not in places]
+            fix = f"It names {', '.join(strangers)}; use the game's teams" if strangers else "Add some"
+            yield error("B10", f"map {name!r}", problem, fix)
 
 
 def map_findings(name: str, problems: Sequence[str], severity: Severity) -> Findings:
@@ -91,11 +102,11 @@ def map_findings(name: str, problems: Sequence[str], severity: Severity) -> Find
 
 def _movement(setup: "Setup") -> Findings:
     move, actor = setup.plugin.move, setup.actor
+    known = [*setup.config.player_keys, "up", "down", "left", "right"]
     for key in move.keys if move else ():
         if key not in setup.config.player_keys:
-            yield fatal(
-                "B3", "move", f"reads the undeclared key {key!r}", f'Add keys={{"{key}": Key("Space")}}'
-            )
+            fix = mend_or_declare(key, known, f'it: keys={{"{key}": Key("Space")}}')
+            yield fatal("B3", "move", f"reads the undeclared key {key!r}", fix)
     if len(setup.state_fields) > PLAYER_FLOATS:
         problem = (
             f"carries {', '.join(setup.state_fields)}, and the player block holds {PLAYER_FLOATS} numbers"

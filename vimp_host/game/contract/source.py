@@ -15,11 +15,13 @@ from vimp_host.wire.codes import ChatCode
 if TYPE_CHECKING:
     from vimp_host.game.setup import Setup
 
+_CUES = ("roundStart", "victory", "defeat", "frag", "death")
 _UNREPEATABLE = re.compile(r"(random\.(?!Random$)\w+|time\.(time|monotonic|perf_counter|sleep)\w*)")
 
 
 def check_source(setup: "Setup") -> Findings:
     texts = table_at(setup.client, "modules", "chat", "params", "messages")
+    sounds = [*_CUES, *setup.config.sound_cues, *table_at(setup.client, "parts", "sounds", "sounds")]
     for module in _modules(setup):
         for place, call in _calls(module):
             name = ast.unparse(call.func)
@@ -28,6 +30,10 @@ def check_source(setup: "Setup") -> Findings:
             if _UNREPEATABLE.fullmatch(name) and vars(module).get(owner) is sys.modules.get(owner):
                 fix = "Use self.room.random, self.room.time or self.room.after"
                 yield warning("R1", place, f"{name}() makes a match that cannot be replayed", fix)
+            if name.endswith("room.sound") and isinstance(first, str) and first not in sounds:
+                yield error(
+                    "E1", place, f"there is no sound {first!r}", "Add it to client.parts.sounds.sounds"
+                )
             if not (name.endswith("room.announce") and isinstance(first, str)) or first in set(ChatCode):
                 continue
             code = re.fullmatch("([a-z]):([0-9]+)", first)

@@ -1,5 +1,6 @@
 /** The screen that ends a match: ranks, tie-breakers, rating changes and the rematch. */
 
+import { Teams } from '../teams.js';
 import { button, element, sheet, note, redrawer, row, swatch, table } from './dom.js';
 
 /** @typedef {import('./menu.js').RoomState} RoomState */
@@ -28,7 +29,10 @@ const HEADLINES = { winner: 'You won!', loser: 'You lost', draw: 'A draw' };
  * @param {Record<string, any>} config
  * @param {import('./menu.js').Request} request
  */
-export function resultsScreen({ info = {}, teamLooks = {} }, request) {
+export function resultsScreen(config, request) {
+  const teams = new Teams(config);
+  // Rival teams stand together whether or not the game is rated as such.
+  const info = { ...config.info, team_game: config.info?.team_game || teams.rivals };
   const [headline, body, footer] = [
     element('span', {}, 'Results'),
     element('div'),
@@ -49,12 +53,14 @@ export function resultsScreen({ info = {}, teamLooks = {} }, request) {
   function update({ results, ratings, you, roster }) {
     if (results) {
       const { rows, rematch, seconds } = results;
-      headline.textContent = verdict(info, ownRow(rows, you));
       countdown.textContent = seconds === null ? '' : `Next match in ${seconds} s`;
-      const labelled = rows.map((standing) => {
-        const { label = standing.team, color } = teamLooks[standing.team] ?? {};
-        return { ...standing, team: label, color: info.team_game ? color : undefined };
-      });
+      const labelled = rows.map((standing) => ({
+        ...standing,
+        team: teams.label(standing.team),
+        color: info.team_game ? teams.byName(standing.team)?.color : undefined,
+      }));
+      const victor = teams.rivals && winningTeam(labelled);
+      headline.textContent = [verdict(info, ownRow(rows, you)), victor].filter(Boolean).join(' · ');
       drawBody({ rows: labelled, ratings, you, roster });
       // With no countdown the next match has already begun.
       drawFooter({ rematch: seconds === null ? null : rematch, you, roster });
@@ -75,6 +81,13 @@ function verdict(info, own) {
   if (!own) return 'Results';
   const placed = own.outcome === 'loser' && !info.is_coop && !info.team_game && !info.losers_not_ranked;
   return placed ? `You came ${ordinal(own.rank)}` : HEADLINES[own.outcome];
+}
+
+/** @param {Standing[]} rows */
+function winningTeam(rows) {
+  const winners = new Set(rows.filter(({ outcome }) => outcome === 'winner').map(({ team }) => team));
+  const scores = new Map(rows.map(({ team, score }) => [team, score]));
+  return winners.size === 1 && `${[...winners][0]} wins ${[...scores.values()].join('–')}`;
 }
 
 /** @param {number} rank */

@@ -51,7 +51,19 @@ export class Panel {
     this.values = {};
     this.cells = new Map(fields.map((field) => [field.name, new Cell(field)]));
     this.root = element('div', { id: containerId, className: 'panel' });
-    this.root.append(...[...this.cells.values()].map((cell) => cell.root));
+    this.scores = element('div', { className: 'panel-cell panel-scores', hidden: true });
+    this.root.append(...[...this.cells.values()].map((cell) => cell.root), this.scores);
+  }
+
+  /** @param {Record<string, number> | null} scores By team name. @param {import('../teams.js').Teams} teams */
+  showScores(scores, teams) {
+    const numbers = Object.entries(scores ?? {}).map(([team, score]) => {
+      const number = element('span', { className: 'panel-number', title: teams.label(team) }, String(score));
+      number.style.color = teams.byName(team)?.color ?? '';
+      return number;
+    });
+    this.scores.replaceChildren(...numbers);
+    this.scores.hidden = !scores;
   }
 
   /** @param {string[]} entries */
