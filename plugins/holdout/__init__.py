@@ -83,14 +83,6 @@ def move(me: Survivor, keys: vh.Keys, dt: float) -> None:
         me.angle = math.atan2(dy, dx)
 
 
-def distance(a: vh.Entity, b: vh.Entity) -> float:
-    return math.hypot(b.x - a.x, b.y - a.y)
-
-
-def bearing(a: vh.Entity, b: vh.Entity) -> float:
-    return math.atan2(b.y - a.y, b.x - a.x)
-
-
 class Holdout(vh.Game):
     def start(self) -> None:
         self.wave, self.score, self.resting = 0, 0, False
@@ -102,8 +94,8 @@ class Holdout(vh.Game):
     def spawn(self, player: vh.Player, at: vh.Spawn) -> Survivor:
         return Survivor(at.x, at.y, at.angle, health=50 if player.actor and not self.resting else 100)
 
-    def result(self, player: vh.Player) -> tuple[float, int]:
-        return (self.score if self.wave > 1 else 0), 0
+    def result(self, player: vh.Player) -> float:
+        return self.score if self.wave > 1 else 0
 
     def beat(self) -> None:
         room, living = self.room, [player for player in self.room.players if player.alive]
@@ -118,12 +110,12 @@ class Holdout(vh.Game):
             self.rest()
         elif self.coming and len(monsters) < 60 and room.random.random() < (2 + self.wave) * len(living) / 25:
             tries = [self.coming[-1](*room.map.random_point(room.random, 16), 0) for _ in range(8)]
-            room.add(max(tries, key=lambda it: min(distance(it, player.actor) for player in living)))
+            room.add(max(tries, key=lambda it: min(it.distance_to(player.actor) for player in living)))
             self.coming.pop()
         for player in living:
             self.collect(player, player.actor)
         for monster in monsters:
-            self.chase(monster, min(living, key=lambda player: distance(monster, player.actor)))
+            self.chase(monster, min(living, key=lambda player: monster.distance_to(player.actor)))
 
     def rest(self) -> None:
         self.resting, self.score = True, self.score + 50 * self.wave
@@ -164,15 +156,15 @@ class Holdout(vh.Game):
         monster.angle = self.heading(monster, prey.actor)
         monster.vx += (math.cos(monster.angle) * monster.speed * self.ferocity - monster.vx) / 2
         monster.vy += (math.sin(monster.angle) * monster.speed * self.ferocity - monster.vy) / 2
-        if distance(monster, prey.actor) < monster.look.reach + Survivor.look.reach + 4:
+        if monster.distance_to(prey.actor) < monster.look.reach + Survivor.look.reach + 4:
             prey.actor.health = max(0, prey.actor.health - round(monster.bite * self.ferocity))
             self.room.shake(prey, 5, 0.2)
             if not prey.actor.health:
                 self.room.kill(prey, remains=True)
 
     def target(self, me: Survivor) -> Monster | None:
-        near = sorted(self.room.overlap(me.x, me.y, RANGE, Monster), key=lambda it: distance(me, it))
-        hits = (self.room.ray(me.x, me.y, bearing(me, it), RANGE, Monster) for it in near)
+        near = sorted(self.room.overlap(me.x, me.y, RANGE, Monster), key=me.distance_to)
+        hits = (self.room.ray(me.x, me.y, me.angle_to(it), RANGE, Monster) for it in near)
         return next((hit.entity for hit in hits if hit.entity), None)
 
     def tick(self, dt: float) -> None:
@@ -185,7 +177,7 @@ class Holdout(vh.Game):
         room = self.room
         me.loaded_at = room.time + RELOAD * (1 if by_hand else 1.4)
         if not by_hand and (target := self.target(me)):
-            me.angle = bearing(me, target)
+            me.angle = me.angle_to(target)
         for turn in (-0.14, 0, 0.14) if room.time < me.spread_until else (0,):
             hit = room.ray(me.x, me.y, me.angle + turn, RANGE, Monster, seen_by=player if by_hand else None)
             room.emit(Shot(me.x, me.y, hit.x, hit.y))
@@ -213,12 +205,12 @@ class Holdout(vh.Game):
         room, me, dx, dy = self.room, bot.actor, 0.0, 0.0
         errands: list[vh.Entity] = [it for it in room.all(Survivor) if not it.health]
         errands += [] if errands else room.all(Medkit)
-        if threats := [bearing(it, me) for it in room.overlap(me.x, me.y, 100, Monster)]:
+        if threats := [it.angle_to(me) for it in room.overlap(me.x, me.y, 100, Monster)]:
             away = math.atan2(sum(map(math.sin, threats)), sum(map(math.cos, threats)))
             ways = (away + turn for turn in (0, 0.8, -0.8, 1.6, -1.6))
             way = max(ways, key=lambda way: round(room.ray(me.x, me.y, way, 70).distance))
         elif errands:
-            way = self.heading(me, min(errands, key=lambda it: distance(me, it)))
+            way = self.heading(me, min(errands, key=me.distance_to))
         if threats or errands:
             dx, dy = math.cos(way), math.sin(way)
         wishes = {"left": dx < -0.38, "right": dx > 0.38, "up": dy < -0.38, "down": dy > 0.38}
@@ -241,11 +233,8 @@ plugin = vh.Plugin(
     keys={"fire": vh.Key("Space"), "ready": vh.Key("R", once=True)},
     panel={"health": vh.Bar(), "wave": 0, "score": 0},
     commands=vh.STOCK_COMMANDS,
-    config={
-        "maps": {"yard": vh.text_map(f"{NORTH}\n{NORTH[::-1]}")},
-        "maxPlayers": 4,
-        "timers": {"mapTime": 3_600_000},
-    },
+    maps={"yard": vh.text_map(f"{NORTH}\n{NORTH[::-1]}")},
+    config={"maxPlayers": 4, "timers": {"mapTime": 3_600_000}},
     info=vh.GameInfo(
         description="Stand together against ever larger waves. Touch a fallen friend to revive them.",
         game_interface_width={"min": 320},

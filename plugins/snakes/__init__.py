@@ -17,10 +17,11 @@ plugin = Plugin(
     keys={"boost": Key("Space", "Shift")},
     panel={"length": START_LENGTH, "best": 0},
     commands=STOCK_COMMANDS,
+    maps=MAPS,
+    bots=6,
     config={
-        "maps": MAPS,
         "timers": {"mapTime": 300_000},
-        "scripted": {"count": 6, "thinkInterval": 150},
+        "scripted": {"thinkInterval": 150},
         "stat": {"kills": {"key": 5, "bodyMethod": "+", "bodyValue": 0}},
         "statMode": "leaderboard",
         "playerState": {"defaultState": {"best": 0}},
