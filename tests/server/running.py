@@ -1,5 +1,6 @@
 """Real servers for tests, each on a free port of loopback with a database of its own."""
 
+import asyncio
 import contextlib
 import os
 import re
@@ -96,6 +97,12 @@ class Served:
         finally:
             self.process.kill()
             self._last_output = self.output
+
+
+async def eventually(holds):
+    async with asyncio.timeout(PATIENCE):
+        while not holds():
+            await asyncio.sleep(0.01)
 
 
 def socket_url(url):

@@ -48,6 +48,12 @@ def serve(
     jitter: Jitter = None,
     record: Record = None,
     database: Database = None,
+    workers: Annotated[
+        int | None, _option("Processes, on ports counting up from --port.", "N", _PUBLIC)
+    ] = None,
+    agones: Annotated[
+        bool, Option("--agones", help="Report to the Agones sidecar in this pod.", rich_help_panel=_PUBLIC)
+    ] = False,
     public_url: Annotated[str | None, _option("The address that players use.", "URL", _PUBLIC)] = None,
     path_prefix: Annotated[str | None, _option("Serve under this path.", "PATH", _PUBLIC)] = None,
     allow_origin: Annotated[
@@ -83,6 +89,8 @@ def serve(
         "jitter": jitter,
         "record": record,
         "database": database,
+        "workers": workers,
+        "agones": agones or None,
         "publicUrl": public_url,
         "pathPrefix": path_prefix,
         "allowedOrigins": allow_origin or None,
@@ -97,7 +105,17 @@ def serve(
     settings = read_settings(config, assignments or (), flags)
     layers = game_layers(config, assignments or ())
     recipes = [Recipe(game, layers, map_name, bots, lobby=settings.lobby) for game in games or ["tanks"]]
-    run(settings, lambda: Host(settings, load_games(recipes)))
+    if settings.workers > 1:
+        from vimp_host.server.workers import supervise
+
+        return supervise(settings, recipes)
+    overseer = None
+    if settings.agones:
+        from vimp_host.server.agones import Agones, Sidecar, with_address
+
+        sidecar = Sidecar(os.environ)
+        settings, overseer = with_address(settings, *sidecar.address()), Agones(sidecar)
+    return run(settings, lambda: Host(settings, load_games(recipes)), overseer)
 
 
 def read_settings(config: Path | None, assignments: Sequence[str], flags: dict[str, Any]) -> "ServerSettings":

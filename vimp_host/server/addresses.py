@@ -1,5 +1,6 @@
 """Where a request really comes from, when proxies stand in between."""
 
+import re
 from collections.abc import Iterable, Sequence
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 
@@ -16,6 +17,17 @@ def parse_address(text: str) -> IPv4Address | IPv6Address | None:
     except ValueError:
         return None
     return (address.ipv4_mapped or address) if isinstance(address, IPv6Address) else address
+
+
+def hostname(host_header: str) -> str | None:
+    """Without its port. An IPv6 address keeps its brackets."""
+    found = re.fullmatch(r"([\w.-]+|\[[\w:.]+\])(:\d+)?", host_header, re.ASCII)
+    return found[1] if found else None
+
+
+def bracketed(address: str) -> str:
+    """As it stands in a URL."""
+    return f"[{address}]" if ":" in address else address
 
 
 def subscriber(address: str) -> str:

@@ -114,6 +114,7 @@ class Admin:
             "busy": host.busy(),
             "connections": len(host.clients),
             "databaseProblem": host.store.problem,
+            "otherHosts": [peer.url for peer in host.cluster.directory.peers],
             "games": [{"id": game.id, "version": game.setup.plugin.version} for game in host.games.values()],
             "rooms": [_describe(room) for room in host.rooms.values()],
             "bans": [_ban_json(asdict(ban)) for ban in host.bans.active()],
@@ -176,7 +177,7 @@ class Admin:
         return _ban_json(asdict(ban))
 
     def _room(self, room_id: str) -> HostedRoom:
-        if room := self._host.rooms.get(room_id):
+        if room := self._host.find(room_id):
             return room
         raise HTTPException(404, "There is no such room.")
 

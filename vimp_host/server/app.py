@@ -3,10 +3,11 @@
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from starlette.applications import Starlette
 from starlette.requests import Request
-from starlette.responses import JSONResponse, PlainTextResponse, Response
+from starlette.responses import JSONResponse, PlainTextResponse, RedirectResponse, Response
 from starlette.routing import Route
 from starlette.types import ASGIApp
 
+from vimp_host.server.addresses import hostname
 from vimp_host.server.admin import Admin
 from vimp_host.server.edge import Edge
 from vimp_host.server.files import file_routes, page
@@ -14,8 +15,15 @@ from vimp_host.server.host import Host
 
 
 def build_app(host: Host) -> ASGIApp:
+    play_page = page("/play", "play.html").endpoint
+
+    async def play(request: Request) -> Response:
+        room_id, name = request.query_params.get("room"), hostname(request.headers.get("host", ""))
+        elsewhere = await host.cluster.signpost.page_for(room_id, name)
+        return RedirectResponse(elsewhere) if elsewhere else await play_page(request)
+
     async def config(request: Request) -> Response:
-        room = host.rooms.get(request.query_params.get("room", ""))
+        room = host.find(request.query_params.get("room", ""))
         game = room.game if room else next(iter(host.games.values()), None)
         return JSONResponse(
             {
@@ -48,7 +56,7 @@ def build_app(host: Host) -> ASGIApp:
     app = Starlette(
         routes=[
             page("/", "lobby/index.html"),
-            page("/play", "play.html"),
+            Route("/play", play),
             Route("/config", config),
             Route("/game", socket_only),
             Route("/healthz", health),

@@ -30,6 +30,7 @@ class Client:
         self.room = room
         self.link = link
         self.address = arrival.address
+        self.hostname = arrival.hostname
         self.conn = room.next_conn()
         self.account: str | None = None
         self.seat: int | None = None
@@ -187,7 +188,9 @@ class Client:
                 return self._refuse_resume("auth")
         if not tickets.find(*claim):  # Another connection used the key meanwhile.
             return self._refuse_resume("unknown")
-        if not self._banned(ticket.account):
+        if self.room.frozen:
+            self._deadline.cancel()  # The key must stay good, for the host that the room is going to.
+        elif not self._banned(ticket.account):
             tickets.revoke(ticket.seat)
             self._in_room = True
             self.room.post(Resume(self.conn, ticket.seat))

@@ -11,12 +11,13 @@ from pathlib import Path
 from watchfiles import Change, DefaultFilter, awatch
 
 from vimp_host.errors import UserError
-from vimp_host.server.framing import BINARY, TEXT, header
+from vimp_host.server.framing import framed
 from vimp_host.server.games import Recipe
 from vimp_host.server.gate import Arrival
 from vimp_host.server.host import Host
-from vimp_host.server.hosted import HostedRoom, RoomPlan
+from vimp_host.server.hosted import HostedRoom
 from vimp_host.server.link import Link
+from vimp_host.server.plan import RoomPlan
 from vimp_host.server.settings import ServerSettings
 from vimp_host.wire.codes import CloseCode, ServerPort
 from vimp_host.wire.messages import Message
@@ -30,6 +31,8 @@ _SOURCES = {".py", ".json", ".toml", ".tmj", ".tmx", ".tsj", ".tsx", ".txt", ".p
 
 class DevHost(Host):
     """`read_recipe` runs for every load, so that an edited config file counts too."""
+
+    sociable = False
 
     def __init__(
         self,
@@ -139,8 +142,7 @@ class _Onlooker:
 
     def __init__(self, link: Link, mistake: str, all_onlookers: dict[Link, "_Onlooker"]) -> None:
         message = Message(ServerPort.ROOM_DATA, {"error": mistake})
-        kind, data = (BINARY, message.msgpack) if "msgpack" in link.subprotocol else (TEXT, message.json)
-        self._link, self._data, self._all = link, header(kind, len(data)) + data, all_onlookers
+        self._link, self._data, self._all = link, framed(message, link.subprotocol), all_onlookers
         link.listener = self
         self._tell()
 

@@ -2,6 +2,8 @@
 
 from functools import lru_cache
 
+from vimp_host.wire.messages import Message
+
 TEXT, BINARY = 0x81, 0x82  # the first byte of a message that is whole in one frame
 MASKED = 0x80
 SHORT = 125
@@ -15,6 +17,11 @@ def header(kind: int, size: int) -> bytes:
     if size < 2**16:
         return bytes((kind, 126)) + size.to_bytes(2)
     return bytes((kind, 127)) + size.to_bytes(8)
+
+
+def framed(message: Message, subprotocol: str) -> bytes:
+    kind, data = (BINARY, message.msgpack) if "msgpack" in subprotocol else (TEXT, message.json)
+    return header(kind, len(data)) + data
 
 
 def measure(data: bytes, at: int) -> tuple[int, int] | None:

@@ -1,8 +1,11 @@
 """The games that a process serves."""
 
+import hashlib
+import json
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 
 from vimp_host.errors import UserError
@@ -39,6 +42,20 @@ class ServedGame:
     id: str
     setup: Setup
     recipe: Recipe
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Covers what a client learns once, on joining. A room can move only where this is the same."""
+        setup, config = self.setup, self.setup.config
+        shape = [
+            config.snapshot,
+            {name: key.key for name, key in config.player_keys.items()},
+            {name: field.key for name, field in config.panel.fields.items()},
+            {name: column.key for name, column in config.stat.items()},
+            config.teams,
+            setup.state_fields,
+        ]
+        return hashlib.sha256(json.dumps(shape, sort_keys=True).encode()).hexdigest()[:16]
 
     def reloaded(self) -> "ServedGame":
         """The game as its files are now. If they are broken this raises, and nothing has changed."""

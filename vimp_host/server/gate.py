@@ -7,7 +7,7 @@ from urllib.parse import parse_qs
 
 from websockets.http11 import Request
 
-from vimp_host.server.addresses import Proxies, subscriber
+from vimp_host.server.addresses import Proxies, hostname, subscriber
 from vimp_host.server.link import Link
 from vimp_host.wire.codes import CloseCode
 
@@ -26,6 +26,8 @@ class Arrival(NamedTuple):
     proxied: bool
     room: str | None
     resuming: bool
+    hostname: str | None
+    origin: str | None
 
 
 class Gate:
@@ -51,11 +53,13 @@ class Gate:
             proxied=self.proxies.trusts(link.peer),
             room=query["room"][0] if "room" in query else None,
             resuming=query.get("resume") == ["1"],
+            hostname=hostname(next(iter(request.headers.get_all("Host")), "")),
+            origin=_origin(request.headers["Origin"]) if "Origin" in request.headers else None,
         )
         if self._too_often(arrival.address):
             self.refuse(link, CloseCode.TOO_MANY_CONNECTIONS)
-        elif not self._from_allowed_site(request, arrival.proxied):
-            self.refuse(link, CloseCode.INVALID_ORIGIN)
+        elif not self._from_allowed_site(request, arrival):
+            self._host.cluster.signpost.vouch(link, arrival)
         elif reason := self._host.bans.reason("address", arrival.address):
             self.refuse(link, CloseCode.BANNED, reason)
         elif len(self._host.clients) >= self.limits.connections or (
@@ -70,6 +74,12 @@ class Gate:
         log.debug("connection refused", extra={"reason": code.name.lower(), "peer": link.peer})
         link.close(code, reason)
 
+    def is_from_a_peer(self, arrival: Arrival) -> bool:
+        """A page outlives the host that served it, so a resume, which needs its key, may come from any."""
+        directory = self._host.cluster.directory
+        origins = [_origin(peer.address(arrival.hostname)) for peer in directory.peers]
+        return (arrival.resuming and directory.has_met_others) or arrival.origin in origins
+
     def _too_often(self, address: str) -> bool:
         if self.now() >= self._attempts_until or len(self._attempts) >= _MAX_ADDRESSES:
             self._attempts.clear()
@@ -78,14 +88,14 @@ class Gate:
         self._attempts[key] += 1
         return self._attempts[key] > self.limits.connections_per_minute
 
-    def _from_allowed_site(self, request: Request, proxied: bool) -> bool:
+    def _from_allowed_site(self, request: Request, arrival: Arrival) -> bool:
         """A bot sends no origin. A browser must be on a page of ours, or of a site that is listed."""
         headers = request.headers
-        if "Origin" not in headers or "*" in self._origins:
+        if arrival.origin is None or "*" in self._origins:
             return True
-        hosts = headers.get_all("Host") + (headers.get_all("X-Forwarded-Host") if proxied else [])
+        hosts = headers.get_all("Host") + (headers.get_all("X-Forwarded-Host") if arrival.proxied else [])
         ours = {_origin(f"{scheme}://{host}") for host in hosts for scheme in ("http", "https")}
-        return _origin(headers["Origin"]) in ours | self._origins
+        return arrival.origin in ours | self._origins or self.is_from_a_peer(arrival)
 
 
 def _origin(url: str) -> str:

@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import secrets
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
@@ -15,13 +14,15 @@ from vimp_host.errors import UserError
 from vimp_host.room.events import RoomSpec
 from vimp_host.server.banlist import BanList
 from vimp_host.server.client import Client
+from vimp_host.server.cluster import Cluster
 from vimp_host.server.errors import ServerBusy
 from vimp_host.server.games import ServedGame
 from vimp_host.server.gate import Arrival, Gate
-from vimp_host.server.hosted import HostedRoom, RoomPlan
+from vimp_host.server.hosted import HostedRoom
 from vimp_host.server.link import Link
 from vimp_host.server.lobby import Lobby
 from vimp_host.server.metrics import Metrics
+from vimp_host.server.plan import RoomPlan
 from vimp_host.server.settings import ServerSettings
 from vimp_host.server.ticker import Ticker
 from vimp_host.sim.recorder import Recorder
@@ -33,6 +34,9 @@ log = logging.getLogger(__name__)
 
 class Host:
     """`now` gives seconds. The loop's own clock will not do: uvloop's moves in whole milliseconds."""
+
+    sociable = True
+    """Whether it may form a lobby with other hosts."""
 
     def __init__(
         self,
@@ -55,6 +59,7 @@ class Host:
         self.metrics = Metrics(self)
         self.gate = Gate(self)
         self.lobby = Lobby(self, self.store, settings.lobby)
+        self.cluster = Cluster(self)
         self._sweep: asyncio.TimerHandle | None = None
         self._was_overloaded = False
 
@@ -69,6 +74,7 @@ class Host:
             room.shut(CloseCode.GOING_AWAY)
         if self._sweep:
             self._sweep.cancel()
+        await self.cluster.close()
         await self.lobby.close()
         await asyncio.gather(self.store.close(), asyncio.to_thread(self.recorder.close))
 
@@ -104,13 +110,18 @@ class Host:
         private: bool = False,
         language: str | None = None,
     ) -> HostedRoom:
+        return self.add_room(RoomPlan.new(game_id, settings or {}, spec or RoomSpec(), private, language))
+
+    def add_room(self, plan: RoomPlan) -> HostedRoom:
         if reason := self.busy():
             self.metrics.refusals.labels("new_room").inc()
             raise ServerBusy(reason)
-        room_id = secrets.token_hex(10 if private else 5)
-        return self.open_room(
-            RoomPlan(room_id, game_id, settings or {}, spec or RoomSpec(), private, language)
-        )
+        return self.open_room(plan)
+
+    def find(self, room_id: str) -> HostedRoom | None:
+        """By its id here, or by its address."""
+        room = self.rooms.get(room_id) or self.rooms.get(room_id.partition(".")[0])
+        return room if room and room_id in (room.id, room.plan.address) else None
 
     def open_room(self, plan: RoomPlan, checkpoint: bytes | None = None) -> HostedRoom:
         if not (game := self.games.get(plan.game)):
@@ -140,18 +151,16 @@ class Host:
         """New rooms get the game as its files are now. If they are broken, the last good version stays."""
         game = self.games[game_id] = self.games[game_id].reloaded()
         room = self.rooms.get(game_id)
-        if room and not room.clients and room.machine.asleep and not self.draining:
+        if room and room.vacant and not self.draining:
             room.shut(CloseCode.ROOM_CLOSED)
             self.open_default_rooms()
         return game
 
     def admit(self, link: Link, arrival: Arrival) -> None:
         room_id = arrival.room or next(iter(self.games), "")
-        room = self.rooms.get(room_id)
-        if not room and room_id not in self.games:
-            self.gate.refuse(link, CloseCode.NO_SUCH_ROOM)
-        elif not room and self.draining:
-            self.gate.refuse(link, CloseCode.GOING_AWAY)
+        room = self.find(room_id)
+        if not room and (room_id not in self.games or self.draining):
+            self.cluster.signpost.lead(link, arrival, room_id)
         else:
             try:
                 Client(self, room or self.open_room(RoomPlan(room_id, room_id)), link, arrival)
@@ -190,7 +199,7 @@ class Host:
         for room in list(self.rooms.values()):
             if not room.machine.asleep:
                 room.meter.each_second(self.now())
-            abandoned = room.machine.asleep and not room.clients and not room.default
+            abandoned = room.vacant and not room.default
             room.empty_seconds = room.empty_seconds + 1 if abandoned else 0
             if room.empty_seconds * 1000 > self.settings.limits.empty_room_time:
                 room.shut(CloseCode.ROOM_CLOSED)

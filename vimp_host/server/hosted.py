@@ -1,22 +1,22 @@
 """A room in real time: feeds the machine its events and its clock, and writes out what it says."""
 
+import asyncio
 import logging
-import secrets
 import time
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from vimp_host.clock import RealClock
 from vimp_host.game.setup import Setup
 from vimp_host.room.events import (
     Checkpointed,
     Clamped,
+    Disconnect,
     Left,
     Logged,
     Notice,
+    Release,
     RoomEvent,
-    RoomSpec,
     Seated,
     Shut,
 )
@@ -24,6 +24,7 @@ from vimp_host.server.client import Client
 from vimp_host.server.framing import BINARY, header
 from vimp_host.server.games import ServedGame
 from vimp_host.server.metrics import Metrics, RoomMeter
+from vimp_host.server.plan import RoomPlan
 from vimp_host.server.ticker import EARLY
 from vimp_host.server.tickets import Ticket, Tickets
 from vimp_host.sim.journal import Journal
@@ -40,20 +41,6 @@ log = logging.getLogger(__name__)
 _LONGEST_NAP_MS = 50.0
 
 
-@dataclass(frozen=True)
-class RoomPlan:
-    """All that it takes to open a room, or to open the same one again."""
-
-    id: str
-    game: str
-    settings: Mapping[str, Any] = field(default_factory=dict)
-    spec: RoomSpec = field(default_factory=RoomSpec)
-    private: bool = False
-    language: str | None = None
-    uid: str = field(default_factory=lambda: secrets.token_hex(12))
-    """Unlike `id`, this is new each time that a default room opens."""
-
-
 class HostedRoom:
     def __init__(self, host: "Host", game: ServedGame, setup: Setup, plan: RoomPlan) -> None:
         self.game = game
@@ -68,7 +55,9 @@ class HostedRoom:
         self.meter = RoomMeter(host.metrics, game.id, host.now())
         self.checkpoint = b""
         """Where the present round began."""
-        self.rounds = 0
+        self.last_round = False
+        self.frozen = False
+        """After its last round, a room stands still at `checkpoint` and takes no events."""
         self.closed = False
         self.due = 0.0
         self.empty_seconds = 0
@@ -82,12 +71,19 @@ class HostedRoom:
         self._last_conn = 0
         self._ticking = False
         self._clamped: set[Clamped] = set()
+        self._awaiting_players: asyncio.TimerHandle | None = None
+
+    @property
+    def vacant(self) -> bool:
+        return self.machine.asleep and not self.clients
 
     def open(self, checkpoint: bytes | None = None) -> None:
         """Runs the game's first code, so it may raise anything."""
         self.machine = self.journal.open(_Outlet(self, self._host.metrics), checkpoint)
         self._last_conn = max(self.machine.connections, default=0)
         self._set_ticking(not self.machine.asleep)
+        if checkpoint:
+            self._await_players()
 
     def next_conn(self) -> int:
         self._last_conn += 1
@@ -98,6 +94,8 @@ class HostedRoom:
 
     def post(self, event: RoomEvent, stamp: float | None = None) -> None:
         """The event takes effect at its own instant, when the room next wakes."""
+        if self.frozen:
+            return
         self._inbox.append((stamp or self._now(), event))
         if not self._ticking and not self.closed:
             self._set_ticking(True)
@@ -111,22 +109,27 @@ class HostedRoom:
     def wake(self) -> None:
         started, first_tick = self._now(), self.machine.tick
         try:
-            self._advance(started)
+            if not self.frozen:
+                self._advance(started)
         except (Exception, SystemExit) as error:
             self._host.crashed(self, error)
             return
         self._flush()
         self.meter.woke(started - self.due, self._now() - started, self.machine.tick - first_tick)
-        if not self.machine.asleep:
+        if self.frozen:
+            self._set_ticking(False)
+        elif not self.machine.asleep:
             nap_end = self._clock.monotonic() + _LONGEST_NAP_MS
             self.due = self._clock.stamp_of(min(self.machine.next_frame, nap_end))
         elif not self._inbox:
             self._set_ticking(False)
 
-    def shut(self, code: CloseCode) -> None:
+    def shut(self, code: CloseCode, reason: str | None = None) -> None:
         """Saves every profile, and tells everybody why the room is closing."""
         if self.closed:
             return
+        for client in list(self.clients.values()):
+            client.close(code, reason)
         try:
             self.journal.handle(Shut(code))
         except (Exception, SystemExit) as error:
@@ -141,6 +144,8 @@ class HostedRoom:
         self._set_ticking(False)
         for client in list(self.clients.values()):
             client.close(code, reason)
+        if self._awaiting_players:
+            self._awaiting_players.cancel()
         self._inbox.clear()
         self.tickets.held.clear()
         self.journal.close()
@@ -154,8 +159,7 @@ class HostedRoom:
             case Left(seat):
                 self.tickets.revoke(seat)
             case Checkpointed(data):
-                self.checkpoint = data
-                self.rounds += 1
+                self.checkpoint, self.frozen = data, self.last_round
             case Clamped(key, name):
                 self._host.metrics.clamped.labels(self.game.id).inc()
                 if notice not in self._clamped:
@@ -169,6 +173,19 @@ class HostedRoom:
         except Exception:
             self._host.metrics.errors.labels("lobby").inc()
             log.exception("the lobby could not take a notice", extra={"room": self.label})
+
+    def _await_players(self) -> None:
+        """Their old connections count as open for a while, or the host's role would go to the fastest."""
+        seated = [seat.conn for seat in self.machine.seats if seat.announced and seat.conn is not None]
+        for conn in self.machine.connections:
+            self.post(Release(conn) if conn in seated else Disconnect(conn))
+
+        def give_up() -> None:
+            for conn in seated:
+                self.post(Disconnect(conn, clean=False))
+
+        patience = self._host.settings.limits.resume_time / 1000
+        self._awaiting_players = asyncio.get_running_loop().call_later(patience, give_up)
 
     def _advance(self, now: float) -> None:
         clock, handle = self._clock, self.journal.handle

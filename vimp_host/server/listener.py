@@ -10,6 +10,7 @@ from uvicorn import Config
 from uvicorn.server import ServerState
 
 from vimp_host.errors import UserError
+from vimp_host.server.addresses import bracketed
 from vimp_host.server.app import build_app
 from vimp_host.server.edge import HttpConnection
 from vimp_host.server.host import Host
@@ -24,7 +25,10 @@ _BACKLOG = 1024
 class Server:
     """It uses uvicorn's HTTP protocol but not its server, which wakes ten times a second even when idle."""
 
-    def __init__(self, host: Host) -> None:
+    def __init__(self, host: Host, lobby: str | None = None, sock: socket.socket | None = None) -> None:
+        # Servers that merely fall back on the same default file have not asked to be one lobby.
+        self._lobby = "" if host.settings.database and host.sociable else lobby
+        self._socket = sock
         self.host = host
         self.port = 0
         self._http: dict[HttpConnection, None] = {}
@@ -36,13 +40,12 @@ class Server:
         """Where a browser on this machine finds the server, with no slash at the end."""
         settings = self.host.settings
         name = {"": "127.0.0.1", "0.0.0.0": "127.0.0.1", "::": "::1"}.get(settings.host, settings.host)
-        name = f"[{name}]" if ":" in name else name
-        return f"{'https' if settings.tls_cert else 'http'}://{name}:{self.port}{settings.path_prefix}"
+        return f"{'https' if settings.tls_cert else 'http'}://{bracketed(name)}:{self.port}{settings.path_prefix}"
 
     async def start(self) -> None:
         settings = self.host.settings
         tls = _tls_context(settings)
-        sock = _bind(settings.host, settings.port)
+        sock = self._socket or bind(settings.host, settings.port)
         self.port = sock.getsockname()[1]
         try:
             await self.host.start()
@@ -69,6 +72,8 @@ class Server:
             ssl=tls,
             ssl_handshake_timeout=settings.limits.request_time / 1000 if tls else None,
         )
+        if self._lobby is not None:
+            await self.host.cluster.join(self._lobby, self.port)
 
     async def stop(self) -> None:
         """Closes what is still open, saves, and gives each game's `on_shutdown` its turn."""
@@ -91,7 +96,7 @@ class Server:
         )
 
 
-def _bind(address: str, port: int) -> socket.socket:
+def bind(address: str, port: int) -> socket.socket:
     family = socket.AF_INET6 if ":" in address else socket.AF_INET
     both = address == "::" and socket.has_dualstack_ipv6()
     try:

@@ -42,12 +42,16 @@ class Limits(Table):
     response_time: Count = 300_000
     body_bytes: Count = 64 * 1024
     drain_time: Duration = 25_000
+    hand_over_time: Count = 8000
+    hang_time: Annotated[int, Field(ge=1000, le=2**31)] = 10_000
     shutdown_hook_time: Duration = 2000
 
 
 class ServerSettings(Table):
     host: str = "127.0.0.1"
     port: Annotated[int, Field(ge=0, le=65535)] = 3002
+    workers: Annotated[int, Field(ge=1, le=256)] = 1
+    agones: bool = False
     public_url: str | None = None
     path_prefix: str = ""
     allowed_origins: list[str] = Field(default_factory=list)
@@ -104,6 +108,8 @@ def server_settings(layers: Sequence[Layer]) -> ServerSettings:
     settings = resolve(ServerSettings, layers)
     if settings.tls_key and not settings.tls_cert:
         raise refusal(layers, ["tlsKey"], "needs tlsCert (--tls-cert) too")
+    if settings.agones and settings.workers > 1:
+        raise refusal(layers, ["workers"], "must be 1 with Agones; give the Fleet more replicas instead")
     # Checked here because a validator's message would quote the secret.
     if settings.admin_token and not re.fullmatch(r"[!-~]+", settings.admin_token):
         raise refusal(layers, ["adminToken"], "must be printable ASCII with no spaces")

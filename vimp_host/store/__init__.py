@@ -1,4 +1,4 @@
-"""What outlives a process: profiles, results, leaderboards and bans.
+"""What outlives a process: profiles, results, leaderboards and bans; and what hosts tell each other.
 
 Each module holds plain functions that take a connection. A `Store` runs them on its own thread:
 

@@ -1,8 +1,8 @@
 """Every table. A change here needs a migration in migrations/versions, and its number in `REVISION`."""
 
-from sqlalchemy import JSON, BigInteger, Column, Double, Index, Integer, MetaData, Table, Text
+from sqlalchemy import JSON, BigInteger, Column, Double, Index, Integer, LargeBinary, MetaData, Table, Text
 
-REVISION = "0001"
+REVISION = "0002"
 
 metadata = MetaData()
 
@@ -56,6 +56,27 @@ bans = Table(
     Column("value", Text, primary_key=True),
     Column("reason", Text, nullable=False),
     Column("expires_at", Double),
+)
+
+hosts = Table(
+    "hosts",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("lobby", Text, nullable=False),
+    Column("place", Text, nullable=False),
+    Column("expires_at", Double, nullable=False),
+    Column("status", JSON, nullable=False),
+    Column("rooms", JSON, nullable=False),
+)
+
+offers = Table(
+    "offers",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("host", Text, nullable=False),
+    Column("expires_at", Double, nullable=False),
+    Column("parcel", LargeBinary, nullable=False),
+    Column("answer", JSON),
 )
 
 secrets = Table(

@@ -4,6 +4,7 @@ const SILENCE_LIMIT = 3000;
 const WATCH_INTERVAL = 500;
 const RESUME_WINDOW = 15000;
 const RETRY_DELAY = 500;
+const MAX_HOPS = 5;
 /** What a browser reports for a link that broke. */
 const LINK_LOST = 1006;
 /** Closing with an ordinary code would give up the seat. */
@@ -33,6 +34,8 @@ export class Connection {
   /** @type {number | null} While resuming: when to give up. */
   #deadline = null;
   #everOpened = false;
+  /** How many more times a host may send us on to another, before joining begins. */
+  #hopsLeft = MAX_HOPS;
   #expectsFrames = false;
   #silence = 0;
   #watchedAt = performance.now();
@@ -87,6 +90,7 @@ export class Connection {
     const [port, payload = null] = JSON.parse(data);
     // Answered here, as a hidden tab gets its messages on time but not its timers or frames.
     if (port === ServerPort.PING) this.#write(ClientPort.PONG, payload);
+    else if (port === ServerPort.CONFIG_DATA) this.#hopsLeft = 0;
     else if (port === ServerPort.SESSION_DATA) this.#session = payload;
     else if (port === ServerPort.MAP_DATA) this.#expectsFrames = false;
     else if (port === ServerPort.ROOM_DATA && payload.moved) this.url = new URL(payload.moved);
@@ -97,6 +101,7 @@ export class Connection {
 
   /** @param {number} code @param {string} reason */
   #onClose(code, reason) {
+    if (code === CloseCode.STALE_HOST && !this.#session && this.#hopsLeft-- > 0) return this.#open(this.url);
     const resuming = this.#deadline !== null;
     if (!this.#session || !(resuming ? WORTH_RETRYING : RESUMABLE).has(code)) return this.#end(code, reason);
     this.#deadline ??= performance.now() + RESUME_WINDOW;

@@ -7,6 +7,7 @@ import { ClientPort, CloseCode } from './wire/codes.js';
 
 const RESTART_POLL = 300;
 const RESTART_PATIENCE = 60000;
+const READY_PATIENCE = 1000;
 /** @type {Set<number>} */
 const NO_RETURN = new Set([CloseCode.BANNED, CloseCode.ROOM_CLOSED, CloseCode.NO_SUCH_ROOM, CloseCode.INVALID_ORIGIN]);
 const LOBBY = { label: 'Back to the lobby', url: './' };
@@ -50,11 +51,13 @@ function send(port, payload) {
 }
 
 /** @param {number} code @param {string} reason */
-function ended(code, reason) {
+async function ended(code, reason) {
   if (code === CloseCode.RESTARTING) comeBack(reason);
   // Somebody who takes their time over the form need never know.
   else if (code === CloseCode.HANDSHAKE_TIMEOUT && page.visit?.isAtForm) timedOutAtForm = true;
-  else page.end(reason, waysBack(code));
+  // The room moved while we were at its form.
+  else if (code === CloseCode.STALE_HOST && page.visit?.isAtForm) location.replace(await roomPage());
+  else page.end(reason, await waysBack(code));
 }
 
 /** @param {import('./page.js').Seat | undefined} seat */
@@ -64,11 +67,21 @@ function reloadAs(seat) {
 }
 
 /** @param {number} code */
-function waysBack(code) {
-  // The room may have moved to another host since this page was loaded.
+async function waysBack(code) {
+  return NO_RETURN.has(code) ? [LOBBY] : [{ label: 'Join again', url: await roomPage() }, LOBBY];
+}
+
+/** The room may be on another host by now. This site's page still plays it, unless this site has gone. */
+async function roomPage() {
   const { protocol, host, pathname, search } = connection?.url ?? socketUrl;
-  const url = `${protocol.replace('ws', 'http')}//${host}${pathname.replace(/game$/, 'play')}${search}`;
-  return NO_RETURN.has(code) ? [LOBBY] : [{ label: 'Join again', url }, LOBBY];
+  const base = `${protocol.replace('ws', 'http')}//${host}${pathname.replace(/game$/, '')}`;
+  if (base === new URL('.', location.href).href || (await isReady())) return new URL(`play${search}`, location.href).href;
+  const token = host === location.host ? null : await identityToken();
+  return `${base}play${search}${token ? `#token=${encodeURIComponent(token)}` : ''}`;
+}
+
+async function isReady() {
+  return Boolean((await fetch('readyz', { signal: AbortSignal.timeout(READY_PATIENCE) }).catch(() => null))?.ok);
 }
 
 /** Reloads once the server answers, which also brings the game's new scripts and styles. @param {string} reason */
@@ -77,7 +90,7 @@ async function comeBack(reason) {
   const patience = performance.now() + RESTART_PATIENCE;
   do {
     await new Promise((resolve) => setTimeout(resolve, RESTART_POLL));
-    if (performance.now() > patience) return page.end('The server did not come back.', waysBack(CloseCode.RESTARTING));
+    if (performance.now() > patience) return page.end('The server did not come back.', await waysBack(CloseCode.RESTARTING));
   } while (!(await fetch(location.href, { cache: 'no-store' }).catch(() => null))?.ok);
   reloadAs(page.seat);
 }

@@ -1,5 +1,6 @@
 """The lobby's JSON API."""
 
+import asyncio
 import time
 from typing import TYPE_CHECKING, Any
 
@@ -9,6 +10,9 @@ from starlette.routing import Route
 
 from vimp_host.game.info import FieldError
 from vimp_host.game.setup import Setup
+from vimp_host.room.events import RoomSpec
+from vimp_host.server.addresses import hostname
+from vimp_host.server.plan import RoomPlan
 from vimp_host.settings.layers import Table
 from vimp_host.store import Store, StoreUnavailable, leaderboards, profiles
 
@@ -21,6 +25,7 @@ from .settings import LobbySettings
 
 if TYPE_CHECKING:
     from vimp_host.server.host import Host
+    from vimp_host.server.hosted import HostedRoom
 
     from .logins import Logins
 
@@ -42,6 +47,7 @@ class Api:
         self._tokens = tokens
         self._new_rooms = RateLimit(settings.rooms_per_minute, "new rooms")
         self._lookups = RateLimit(settings.requests_per_minute, "requests")
+        self._opening: dict[tuple[str, str | None], asyncio.Task[Listing]] = {}
 
     @property
     def routes(self) -> list[Route]:
@@ -98,13 +104,14 @@ class Api:
         return viewed_choices(setup.info, stored)
 
     async def _rooms(self, request: Request) -> list[Listing]:
-        return self._public_rooms(request, request.query_params.get("game"))
+        return await self._public_rooms(request, request.query_params.get("game"))
 
     async def _room(self, request: Request) -> Listing:
-        room = self._host.rooms.get(request.path_params["room"])
-        if room is None:
-            raise Refusal(404, "There is no such room.", field="room")
-        return describe_room(room, self._base_url(request))
+        if room := self._host.find(request.path_params["room"]):
+            return self._describe(request, room)
+        if found := await self._host.cluster.directory.find(request.path_params["room"]):
+            return found[0].show(found[1], _hostname(request))
+        raise Refusal(404, "There is no such room.", field="room")
 
     async def _create_room(self, request: Request) -> Listing:
         wish, creator = await read_body(request, offer.RoomRequest), await self._visitor(request)
@@ -112,8 +119,7 @@ class Api:
         settings, spec = offer.room_settings(setup, wish), offer.room_spec(setup, wish, creator)
         language = offer.room_language(setup, wish.language, spoken_languages(request))
         self._new_rooms.charge(request)
-        room = self._host.create_room(wish.game, settings, spec, private=wish.private, language=language)
-        return describe_room(room, self._base_url(request))
+        return await self._open(request, RoomPlan.new(wish.game, settings, spec, wish.private, language))
 
     async def _quick_play(self, request: Request) -> Listing:
         wish = await read_body(request, QuickPlay)
@@ -121,20 +127,37 @@ class Api:
         setup = self._setup(wish.game)
         spoken = wish.languages or spoken_languages(request)
         language, size = setup.info.room_language(spoken), offer.automatic_count(setup)
-        if found := best_room(
-            self._public_rooms(request, wish.game), size, [*spoken, language] if language else None
-        ):
+        rooms = await self._public_rooms(request, wish.game)
+        if found := best_room(rooms, size, [*spoken, language] if language else None):
             return found
-        self._new_rooms.charge(request)
-        room = self._host.create_room(wish.game, {"maxPlayers": size}, language=language)
-        return describe_room(room, self._base_url(request))
+        # Those who come while a room is being opened for the same wish belong in that one.
+        key = (wish.game, language)
+        if key not in self._opening:
+            self._new_rooms.charge(request)
+            plan = RoomPlan.new(wish.game, {"maxPlayers": size}, RoomSpec(), False, language)
+            self._opening[key] = asyncio.create_task(self._open(request, plan))
+            self._opening[key].add_done_callback(lambda _: self._opening.pop(key))
+        return await asyncio.shield(self._opening[key])
 
-    def _public_rooms(self, request: Request, game: str | None) -> list[Listing]:
-        rooms = (
-            room for room in self._host.rooms.values() if not room.private and game in (None, room.game.id)
-        )
-        base_url = self._base_url(request)
-        return [describe_room(room, base_url) for room in rooms]
+    async def _open(self, request: Request, plan: RoomPlan) -> Listing:
+        cluster = self._host.cluster
+        if placed := await cluster.place(plan):
+            return placed[0].show(placed[1], _hostname(request))
+        listing = self._describe(request, self._host.add_room(plan))
+        if cluster.directory.peers:
+            await cluster.directory.check_in()
+        return listing
+
+    async def _public_rooms(self, request: Request, game: str | None) -> list[Listing]:
+        peers = await self._host.cluster.directory.look()
+        theirs = [peer.show(room, _hostname(request)) for peer in peers for room in peer.rooms]
+        ours = [self._describe(request, room) for room in self._host.rooms.values()]
+        # For a moment, both ends of a move list the room.
+        rooms = {room["id"]: room for room in ours + theirs}.values()
+        return [room for room in rooms if not room["private"] and game in (None, room["game"])]
+
+    def _describe(self, request: Request, room: "HostedRoom") -> Listing:
+        return describe_room(room, self._base_url(request), shared=bool(self._host.cluster.directory.peers))
 
     def _base_url(self, request: Request) -> str:
         settings = self._host.settings
@@ -159,3 +182,7 @@ class Api:
         if account is None:
             raise TokenRefused("This needs the header Authorization: Bearer TOKEN.")
         return self._setup(request.path_params["game"]), account
+
+
+def _hostname(request: Request) -> str | None:
+    return hostname(request.headers.get("host", ""))

@@ -39,10 +39,16 @@ class Ledger:
         except StoreUnavailable:
             profile = profiles.Profile()
             if key not in self._unsaved:
-                self._unloaded[key] = None
-            if len(self._unloaded) > MAX_UNLOADED:
-                del self._unloaded[next(iter(self._unloaded))]
+                self.mark_unloaded(game, [account])
         return replace(profile, state=self._unsaved[key].state) if key in self._unsaved else profile
+
+    def unloaded(self, game: str, accounts: Sequence[str]) -> list[str]:
+        return [account for account in accounts if (game, account) in self._unloaded]
+
+    def mark_unloaded(self, game: str, accounts: Sequence[str]) -> None:
+        self._unloaded.update(dict.fromkeys((game, account) for account in accounts))
+        while len(self._unloaded) > MAX_UNLOADED:
+            del self._unloaded[next(iter(self._unloaded))]
 
     def earned(self, game: str, earned: Earned) -> None:
         key = (game, earned.account)

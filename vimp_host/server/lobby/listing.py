@@ -9,11 +9,12 @@ if TYPE_CHECKING:
 Listing = dict[str, Any]
 
 
-def describe_room(room: "HostedRoom", base_url: str) -> Listing:
-    machine = room.machine
+def describe_room(room: "HostedRoom", base_url: str, *, shared: bool = False) -> Listing:
+    """A `shared` listing stands among those of other hosts."""
+    machine, room_id = room.machine, room.plan.address if shared else room.id
     return {
-        "id": room.id,
-        "url": f"{base_url}/play?room={room.id}",
+        "id": room_id,
+        "url": f"{base_url}/play?room={room_id}",
         "game": room.game.id,
         "map": machine.map_name,
         "players": len(machine.roster.people),

@@ -35,7 +35,7 @@ class Lobby:
         self.guests = settings.jwks_url is None
         self._store = store
         self._tokens = GuestTokens(store) if self.guests else _logins(settings)
-        self._ledger = Ledger(store)
+        self.ledger = Ledger(store)
         self._accolades: dict[str, Accolades] = {}
         self._warming: asyncio.Task[None] | None = None
         self.routes = Api(host, store, settings, self._tokens).routes
@@ -54,7 +54,7 @@ class Lobby:
         account, nick = await self.identify(token)
         if account is None:
             return Admission()
-        profile = await self._ledger.profile(game, account)
+        profile = await self.ledger.profile(game, account)
         color = (profile.preferences or {}).get("favoriteColor")
         return Admission(account, nick, profile.rank, profile.state, color)
 
@@ -71,16 +71,16 @@ class Lobby:
                     self._accolades[room.uid] = Accolades(self._store, room)
                 self._accolades[room.uid].seated(notice.id)
                 if notice.resumed:
-                    self._ledger.resumed(room, notice.id)
+                    self.ledger.resumed(room, notice.id)
             case Earned():
-                self._ledger.earned(room.game.id, notice)
+                self.ledger.earned(room.game.id, notice)
             case MatchEnded():
-                self._ledger.match_ended(room, notice)
+                self.ledger.match_ended(room, notice)
         if isinstance(notice, Earned | Left) and room.uid in self._accolades:
             self._accolades[room.uid].changed()
 
     def room_closed(self, room: "HostedRoom") -> None:
-        self._ledger.room_closed(room)
+        self.ledger.room_closed(room)
         if accolades := self._accolades.pop(room.uid, None):
             accolades.close()
 

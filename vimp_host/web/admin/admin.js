@@ -5,7 +5,7 @@ import { counted, find, keepInStep, setText, showRows, showTickTimes } from './v
  * @typedef {import('./views.js').Player} Player
  * @typedef {{kind: string, value: string, reason: string, expiresAt: number | null}} Ban
  * @typedef {{load: number, busy: string | null, databaseProblem: string | null, connections: number,
- *   rooms: Room[], bans: Ban[], games: {id: string, version: string}[]}} State
+ *   otherHosts: string[], rooms: Room[], bans: Ban[], games: {id: string, version: string}[]}} State
  */
 
 const TOKEN = 'vimp.adminToken';
@@ -64,12 +64,19 @@ function signOut() {
 }
 
 /** @param {State} state */
-function show({ load, busy, databaseProblem, connections, rooms, bans, games }) {
+function show({ load, busy, databaseProblem, connections, otherHosts, rooms, bans, games }) {
   showSignedIn(true);
   const figures = [counted(rooms.length, 'room'), counted(connections, 'connection'), `${Math.round(load * 100)}% busy`];
   setText(part('#summary'), figures.join(' · '));
   const database = databaseProblem && `The database is unavailable: ${databaseProblem}`;
   setText(part('#trouble'), [busy, database].filter(Boolean).join(' '));
+
+  const newLink = () => document.createElement('a');
+  part('#hosts').hidden = !otherHosts.length;
+  keepInStep(part('#hosts'), new Map(otherHosts.map((url) => [url, url])), newLink, (link, url) => {
+    Object.assign(link, { className: 'button', href: `${url}/admin` });
+    setText(link, url);
+  });
 
   const newCard = () => part('#room').content.firstElementChild.cloneNode(true);
   keepInStep(part('#rooms'), new Map(rooms.map((room) => [room.id, room])), newCard, showRoom);

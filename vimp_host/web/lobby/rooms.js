@@ -7,13 +7,11 @@ import { validValue } from '../room/fields.js';
 /** @typedef {import('./lobby.js').Room} Room */
 
 /**
- * Behind a proxy that ends TLS, a server may not know that its own address begins with https.
+ * This site's page plays on any host of the lobby, and the browser keeps its identity and preferences here.
  * @param {Room} room
  */
-export function roomAddress({ url }) {
-  const address = new URL(url, location.href);
-  if (address.host === location.host) address.protocol = location.protocol;
-  return address.href;
+export function roomAddress({ id }) {
+  return new URL(`../../play?room=${encodeURIComponent(id)}`, import.meta.url).href;
 }
 
 /** @param {string} code */

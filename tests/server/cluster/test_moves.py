@@ -1,0 +1,158 @@
+"""A draining host hands its rooms over."""
+
+import asyncio
+import contextlib
+
+import pytest
+from sqlalchemy import select
+
+from tests.server.lobby.visitors import RACE
+from tests.server.running import PATIENCE, eventually
+from vimp_host.client import Disconnected, connect
+from vimp_host.room.events import Restart
+from vimp_host.server.shutdown import drain
+from vimp_host.store import profiles, schema
+
+AT_ONCE = {"drainTime": 0, "handOverTime": PATIENCE * 1000}
+
+
+@pytest.fixture
+async def play():
+    async with contextlib.AsyncExitStack() as stack:
+
+        async def join(site, name, room="race", score=0, token=None, team=None):
+            link = f"{site.url}/play?room={room}"
+            client = await stack.enter_async_context(connect(link, name, token=token, team=team))
+            await eventually(lambda: seat(site, name).alive)
+            client.say(f"/score {score}")
+            await eventually(lambda: seat(site, name).state)
+            return client
+
+        yield join
+
+
+def seat(site, name):
+    return next(seat for room in site.host.rooms.values() for seat in room.machine.seats if seat.name == name)
+
+
+def standing(room):
+    machine = room.machine
+    seats = [(seat.id, seat.name, seat.team, seat.score, seat.account) for seat in machine.seats]
+    return seats, machine.map_name, machine.options, machine.host.seat and machine.host.seat.name, room.uid
+
+
+async def parting_words(client):
+    with pytest.raises(Disconnected) as ended:
+        async with asyncio.timeout(PATIENCE):
+            async for _ in client:
+                pass
+    return ended.value.code, str(ended.value)
+
+
+async def test_a_room_moves_between_rounds_with_its_players_teams_scores_map_time_and_host(open_site, play):
+    old = await open_site(limits={"handOverTime": PATIENCE * 1000})
+    token = await old.guest()
+    room_id = (await old.create(token, private=True, map="hill", options={"laps": "5"})).json()["id"]
+    bob = await play(old, "Bob", room_id, score=3)
+    await play(old, "Ann", room_id, score=7, token=token)
+    room, new = old.host.rooms[room_id], await open_site()
+    before = standing(room)
+
+    draining = asyncio.create_task(drain(old.host))
+    await eventually(lambda: room.last_round)
+    assert (await bob.observe()).alive and room_id not in new.host.rooms
+    room.post(Restart())
+    await draining
+    moved = new.host.rooms[room_id]
+    await eventually(lambda: len(moved.players()) == 2)
+
+    assert standing(moved) == before and moved.private and moved.plan.spec.epoch == 1
+    assert moved.machine.timers.get("map").due == room.machine.setup.config.timers.map_time
+    assert moved.machine.clock.monotonic() >= room.machine.clock.monotonic() - 250
+    assert [room["id"] for room in await new.get("api/rooms")] == [new.host.rooms["race"].plan.address]
+    bob.say("/score 1")
+    await eventually(lambda: seat(new, "Bob").score == 4)
+
+
+async def test_at_the_deadline_a_default_room_takes_the_place_of_an_empty_one_and_can_move_on(
+    open_site, play
+):
+    first, second = await open_site(limits=AT_ONCE), await open_site(limits=AT_ONCE)
+    await play(first, "Ann", score=2)
+    address = first.host.rooms["race"].plan.address
+    await drain(first.host)
+    await eventually(second.host.rooms["race"].players)
+    async with connect(first.url, "Latecomer"):
+        assert len(second.host.rooms["race"].players()) == 2
+
+    third = await open_site()
+    await play(third, "Bob")
+    await drain(second.host)
+    await eventually(third.host.rooms[address].players)
+    assert [seat.name for seat in third.host.rooms["race"].machine.seats] == ["Bob"]
+    assert seat(third, "Ann").score == 2
+
+
+async def test_results_from_both_hosts_are_kept_and_state_that_was_never_loaded_is_not_saved(open_site, play):
+    old, new = await open_site(limits=AT_ONCE), await open_site()
+    ann = await play(old, "Ann", score=5, token=await old.guest())
+    account = seat(old, "Ann").account
+    old.host.lobby.ledger.mark_unloaded("race", [account])
+    ann.say("/finish")
+    await eventually(lambda: old.host.rooms["race"].machine.in_results)
+    await drain(old.host)
+    await eventually(new.host.rooms["race"].players)
+    ann.say("/score 1")
+    ann.say("/finish")
+    await eventually(lambda: new.host.rooms["race"].machine.in_results)
+
+    ids = await new.host.store.read(lambda db: db.scalars(select(schema.results.c.id)).all())
+    assert sorted(ids) == [f"{new.host.rooms['race'].uid}:{number}" for number in (1, 2)]
+    profile = await new.host.store.read(profiles.load, "race", account)
+    assert (profile.rank, profile.state) == (6, None)
+
+
+async def test_an_empty_room_moves_too_so_that_its_link_keeps_working(open_site):
+    old, new = await open_site(), await open_site()
+    room = old.host.create_room("race", private=True)
+    await drain(old.host)
+    assert list(new.host.rooms) == ["race", room.id] and not old.host.rooms
+
+
+async def test_a_room_goes_to_the_next_host_if_the_first_cannot_open_it(open_site, play):
+    old = await open_site(limits=AT_ONCE)
+    await play(old, "Ann")
+    mapless, able = await open_site(config={"maps": {"oval": False}}), await open_site()
+    able.host.create_room("race")
+    await able.host.cluster.directory.check_in()
+    await drain(old.host)
+    await eventually(able.host.rooms["race"].players)
+    assert mapless.host.rooms["race"].vacant
+
+
+async def test_if_no_host_answers_players_are_saved_and_told_and_the_offer_is_void(open_site, play):
+    old, silent = await open_site(limits={"drainTime": 0, "handOverTime": 200}), await open_site()
+    ann = await play(old, "Ann", score=4, token=await old.guest())
+    account = seat(old, "Ann").account
+    silent.host.cluster._attending.cancel()
+    await drain(old.host)
+    code, reason = await parting_words(ann)
+    assert code == 1001 and "no other server could take over" in reason
+    assert (await old.host.store.read(profiles.load, "race", account)).rank == 4
+    assert not await old.host.store.read(lambda db: db.execute(select(schema.offers)).all())
+
+
+@pytest.mark.parametrize(("field", "moves"), [("", True), ("    z: f32 = 0.0\n", False)])
+async def test_a_new_version_takes_a_room_only_if_its_players_can_read_it(
+    open_site, play, tmp_path, field, moves
+):
+    source = RACE.read_text().replace("    look = ", f"{field}    look = ")
+    (tmp_path / "race.py").write_text(source.replace("    Race,\n", '    Race,\n    version="2.0",\n'))
+    old, new = await open_site(limits=AT_ONCE), await open_site(tmp_path / "race.py")
+    ann = await play(old, "Ann")
+    await drain(old.host)
+    if moves:
+        await eventually(new.host.rooms["race"].players)
+    else:
+        code, reason = await parting_words(ann)
+        assert code == 1001 and "another version of this game" in reason

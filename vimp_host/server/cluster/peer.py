@@ -1,0 +1,33 @@
+"""A host as the others know it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from urllib.parse import quote, urlsplit
+
+from vimp_host.server.lobby.listing import Listing
+
+
+@dataclass(frozen=True)
+class Peer:
+    id: str
+    url: str
+    beside: bool
+    """It listens as we do but for the port, so whatever name led a player to us leads to it too."""
+    games: dict[str, str]
+    """The fingerprint of each."""
+    takes_rooms: bool
+    burden: float
+    rooms: Sequence[Listing] = ()
+
+    def address(self, hostname: str | None) -> str:
+        """For a player who came to us by `hostname`. It has no slash at the end."""
+        if not (self.beside and hostname):
+            return self.url
+        parts = urlsplit(self.url)
+        return parts._replace(netloc=f"{hostname}:{parts.port}").geturl()
+
+    def socket_url(self, room: str, hostname: str | None) -> str:
+        return f"ws{self.address(hostname).removeprefix('http')}/game?room={quote(room)}"
+
+    def show(self, room: Listing, hostname: str | None) -> Listing:
+        return {**room, "url": self.address(hostname) + room["url"]}

@@ -1,0 +1,41 @@
+"""Rooms on their way from one host to another. An offer is answered or withdrawn, whichever comes first."""
+
+from typing import Any
+
+from sqlalchemy import Connection, bindparam, select
+
+from .database import insert_new
+from .hosts import now
+from .schema import offers
+
+_KEPT_FOR = 600
+_WAITING = select(offers.c.id, offers.c.parcel).where(
+    offers.c.host == bindparam("host"), offers.c.answer.is_(None)
+)
+
+
+def make(connection: Connection, offer: str, host: str, parcel: bytes) -> None:
+    expires_at = now(connection) + _KEPT_FOR
+    insert_new(connection, offers, id=offer, host=host, parcel=parcel, expires_at=expires_at)
+
+
+def waiting(connection: Connection, host: str) -> list[tuple[str, bytes]]:
+    return [(row.id, row.parcel) for row in connection.execute(_WAITING, {"host": host})]
+
+
+def answer(connection: Connection, offer: str, reply: dict[str, Any]) -> bool:
+    """False if the offer has been withdrawn."""
+    return connection.execute(offers.update().filter_by(id=offer).values(answer=reply)).rowcount == 1
+
+
+def answer_to(connection: Connection, offer: str) -> dict[str, Any] | None:
+    reply: dict[str, Any] | None = connection.scalar(select(offers.c.answer).filter_by(id=offer))
+    return reply
+
+
+def withdraw(connection: Connection, offer: str) -> dict[str, Any] | None:
+    """Returns the answer, if one came after all."""
+    query = select(offers.c.answer).filter_by(id=offer).with_for_update()
+    reply: dict[str, Any] | None = connection.scalar(query)
+    connection.execute(offers.delete().filter_by(id=offer))
+    return reply
