@@ -92,7 +92,7 @@ class Holdout(vh.Game):
         self.room.every(0.1, self.beat)
 
     def spawn(self, player: vh.Player, at: vh.Spawn) -> Survivor:
-        return Survivor(at.x, at.y, at.angle, health=50 if player.actor and not self.resting else 100)
+        return Survivor(at.x, at.y, at.angle, health=50 if self.wave and not self.resting else 100)
 
     def result(self, player: vh.Player) -> float:
         return self.score if self.wave > 1 else 0
