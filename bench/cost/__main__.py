@@ -24,7 +24,7 @@ def main() -> None:
     add("--rooms", type=_count, nargs="+", default=[1, 5, 10], help="room counts (default: 1 5 10)")
     add("--runs", type=_count, default=3, help="runs of each server at each count (default: 3)")
     add("--seconds", type=_count, default=10, help="length of a measurement (default: 10)")
-    add("--warm-up", type=_count, default=5, help="seconds of play before it (default: 5)")
+    add("--warm-up", type=_count, default=15, help="seconds of play before it, for Node (default: 15)")
     add("--quick", action="store_true", help="leave out format 5 and the idle servers")
     add("--json", type=Path, default=Path("build/cost.json"), help="every run (default: %(default)s)")
     add("--plot", type=Path, default=Path("build/cost.svg"), help="the plot (default: %(default)s)")
@@ -35,7 +35,7 @@ def main() -> None:
 
     install_packages()
     if options.profile:
-        print(profile(max(options.rooms), options.warm_up, options.seconds))
+        print(profile(max(options.rooms), options.seconds))
         return
     machine, runs = _machine(), []
     for number in range(options.runs):

@@ -13,17 +13,18 @@ from collections import Counter
 from pathlib import Path
 
 from bench.cost.processes import OURS, playing, serving
+from bench.cost.runs import PYTHON_WARM_UP
 
 _SAMPLE_RATE = 400
 _ROWS = 40
 
 
-def profile(rooms: int, warm_up: float, seconds: float) -> str:
+def profile(rooms: int, seconds: float) -> str:
     py_spy = shutil.which("py-spy", path=Path(sys.executable).parent) or shutil.which("py-spy")
     if not py_spy:
         sys.exit("--profile needs py-spy: pip install py-spy")
     with serving(OURS) as server, playing(OURS, server, rooms), tempfile.NamedTemporaryFile("r") as samples:
-        time.sleep(warm_up)
+        time.sleep(PYTHON_WARM_UP)
         options = f"--pid {server.pid} --rate {_SAMPLE_RATE} --duration {max(1, round(seconds))} --format raw"
         command = [py_spy, "record", *options.split(), "--nonblocking", "--output", samples.name]
         subprocess.run(command, check=True, stdout=subprocess.DEVNULL)

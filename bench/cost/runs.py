@@ -18,6 +18,8 @@ _SLOWEST_TANK = 1
 _SLOWEST_MEAN = 15
 # Node collects garbage once, some eight seconds after it starts, and that is not its idle cost.
 _SETTLE_SECONDS = 12
+# Node gets cheaper for a dozen seconds as it compiles. Python needs only time for the tanks to spread out.
+PYTHON_WARM_UP = 3
 
 
 @dataclass
@@ -40,7 +42,7 @@ def measure(name: str, rooms: int, warm_up: float, seconds: float, like: Run | N
     has_game = name not in (FLOOR, FLOOR_5)
     frame_bytes = round(like.kilobytes * 1000 / scene.FRAME_RATE) if like else 0
     with serving(name, frame_bytes) as server, playing(name, server, rooms) as players:
-        time.sleep(warm_up if has_game else 1)
+        time.sleep(warm_up if name == COLYSEUS else min(warm_up, PYTHON_WARM_UP))
         ticks = server.ticks() if has_game else 0.0
         players.start_counting()
         started, cpu = time.perf_counter(), server.cpu_seconds()
