@@ -15,8 +15,10 @@ def test_an_observation_names_fields_panel_and_scoreboard():
     match = Match(TEAMED)
     ann, bob, cid = (match.join(name) for name in ("Ann", "Bob", "Cid"))
     bob.player.score, ann.player.panel["fuel"] = 7, 12.5
+    match.room.banner("Goal!")
     match.advance(0.1)
     seen = ann.observe()
+    assert seen.banners[-1] == "Goal!"
     assert (seen.me.x, seen.me.mood, seen.me.id) == (pytest.approx(ann.actor.x), 0, ann.player.id)
     assert [enemy.id for enemy in seen.enemies] == [bob.player.id]
     assert [ally.id for ally in seen.allies] == [cid.player.id]

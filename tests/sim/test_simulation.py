@@ -49,7 +49,7 @@ def lose_the_actor(room):
 class NeverRestarts(Rules):
     def on_team_change(self, player):
         super().on_team_change(player)
-        self.room.inform(2)
+        self.room.banner(2)
 
 
 class NeverSpawns(Rules):
@@ -128,4 +128,5 @@ def test_tank_bots_win_rounds_for_ten_minutes():
     few_frames = Layer("test", {"timers": {"networkSendRate": 40}})
     report = Simulation(setup_of("tanks", few_frames, bots=4), Plan(600)).run()
     assert report.ticks >= 71_990
+    assert list(report.team_scores) == ["team1", "team2"]
     assert report.wins["team1"] >= 2 and report.wins["team2"] >= 2

@@ -107,7 +107,7 @@ def _print(title: str, report: "Report", skipped: dict[str, str]) -> None:
     typer.echo(
         f"{title}, {report.ticks} ticks, {report.frames} frames decoded, rounds started: {report.rounds}"
     )
-    for label, table in (("Wins", report.wins), ("Scores", report.scores)):
+    for label, table in (("Wins", report.wins), ("Teams", report.team_scores), ("Scores", report.scores)):
         if table:
             typer.echo(f"{label}: {', '.join(f'{name} {value}' for name, value in table.items())}")
     for name in NAMES:

@@ -45,6 +45,7 @@ class Report:
     frames: int = 0
     rounds: int = 0
     wins: dict[str, int] = field(default_factory=dict)
+    team_scores: dict[str, Any] = field(default_factory=dict)
     scores: dict[str, Any] = field(default_factory=dict)
     skipped: dict[str, str] = field(default_factory=dict)
     """The invariants that this run could not judge, and why."""
@@ -142,6 +143,8 @@ class Simulation:
             report.skipped["predictionDrift"] = "too little of a client's own movement to judge"
         self._digest.update(room.machine.state_hash())
         report.hash, report.wins = self._digest.hexdigest(), invariants.wins
+        if len(self._setup.teams) > 1:
+            report.team_scores = dict(room.machine.room.scores)
         report.scores = {
             seat.name: seat.score for seat in room.machine.seats if seat.team in self._setup.teams
         }
