@@ -88,7 +88,7 @@
       });
       const canvas = stage.main.element;
       for (let shot = 0; shot < shots; shot++) {
-        await sleep(150 + random() * 60);
+        await sleep(220 + random() * 60);
         const [, target] = [...game.entities.tank].find(([id]) => id !== game.you);
         const [left, top] = stage.main.toWorld(0, 0);
         const [right, bottom] = stage.main.toWorld(1, 1);

@@ -23,7 +23,8 @@ CLICKS = 100
 FIGHT_SECONDS = 8
 VIMP_HOST = [sys.executable, "-c", "from vimp_host.cli import main; main()"]
 HARMLESS = [f"--set=parts.weapons.{weapon}.damage=0" for weapon in ("w1", "w2")]
-RAPID_GUN = ["--set=parts.weapons.w1.reload=100", "--set=parts.weapons.w1.impulse=0"]
+# With a reload under 150 ms, the allowance for an early press would fire a second, stale shot.
+RAPID_GUN = ["--set=parts.weapons.w1.reload=160", "--set=parts.weapons.w1.impulse=0"]
 # At full speed and full lock a tank circles with a radius of 20 units. The players start 70 apart.
 CIRCLING = "def act(observation):\n    return ['forward', 'right']\n"
 FIELD = {
@@ -92,9 +93,10 @@ class Bench:
 
     @contextlib.contextmanager
     def _playing(self, *arguments: str) -> Iterator[tuple[Page, str]]:
+        # The window is small because pixels are painted in software here. It shows the same piece of world.
         with (
             started(*self._serve, *arguments) as server,
-            self._browser.new_page(viewport={"width": 1280, "height": 720}) as page,
+            self._browser.new_page(viewport={"width": 640, "height": 360}) as page,
         ):
             url = next(
                 found[0] for line in server.stdout or () if (found := re.search(r"http\S+/play", line))
