@@ -22,7 +22,7 @@ from vimp_host.client.address import socket_url
 from vimp_host.client.session import Session
 from vimp_host.wire.codes import ServerPort
 
-FAILED = "failed"
+FAILED, MAP_CHANGE = "failed", "sees a map change"
 # Whole frames fill a stalled reader's buffers sooner than deltas do.
 _SUBPROTOCOLS = ("vimp.msgpack", "vimp.msgpack.compact")
 _ENDINGS = ("leaves", "leaves", "drops", "resumes", "stalls", "quits the handshake", "opens a room")
@@ -86,8 +86,10 @@ class Visitor:
         while session.frames < last_frame:
             await self._exchange(socket, session)
             if session.seated and session.frames % _FRAMES_A_MOVE == 0:
-                keys = session.knowledge.config["prediction"]["playerKeys"]
-                session.act([key for key in keys if self._random.random() < 0.3])
+                seen = session.observe()
+                session.act([key for key in seen.keys if self._random.random() < 0.3])
+                if seen.vote and seen.vote.options and seen.vote.name != "teamChange":
+                    session.vote(seen.vote.name, self._random.choice(seen.vote.options))
                 if self._random.random() < 0.02:
                     session.say("good game")
 
@@ -104,7 +106,7 @@ class Visitor:
             received = session.receive(await socket.recv(decode=False))
         match received:
             case (ServerPort.MAP_DATA, data) if session.frames and not data.get("resume"):
-                self._tally["map loads in play"] += 1
+                self._tally[MAP_CHANGE] += 1
 
     async def _post(self, path: str, body: dict[str, Any]) -> Any:
         def post() -> Any:

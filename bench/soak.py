@@ -104,6 +104,8 @@ async def soak(game: str, minutes: float, players: int, folder: str) -> bool:
     )
     faults = {**left_behind, "errors logged": errors.count, "failed visits": visits[crowd.FAILED]}
     print(", ".join(f"{count} {name}" for name, count in faults.items()))
+    if not visits[crowd.MAP_CHANGE]:
+        print("the run was too short for a map change")
     return late <= early * (1 + MOST_GROWTH) and all(count <= 0 for count in faults.values())
 
 

@@ -67,6 +67,8 @@ async def test_play_goes_on_while_the_sidecar_is_down_and_it_is_told_afterwards(
         await eventually(lambda: stand_in.count("/allocate") > 1)
         stand_in.down = False
         await eventually(lambda: stand_in.state == "Allocated")
+        stand_in.state = "Ready"
+        await eventually(lambda: stand_in.state == "Allocated")
 
 
 async def test_the_counter_stops_at_its_capacity_and_need_not_exist(stand_in, server, caplog):

@@ -127,9 +127,11 @@ class Agones(Overseer):
 
     async def _recheck(self, host: Host) -> None:
         """An allocator can change the counter, or allocate this server for players who never come."""
-        self._rooms = None
-        status = (await self._call("GET", "/gameserver")).get("status") or {}
-        if self._allocated or status.get("state") != "Allocated":
+        self._rooms, was_allocated = None, self._allocated
+        state = ((await self._call("GET", "/gameserver")).get("status") or {}).get("state")
+        if was_allocated and state == "Ready":  # The sidecar answers before it has told Kubernetes.
+            self._allocated = False
+        if self._allocated or state != "Allocated":
             self._unclaimed_since = None
         elif self._unclaimed_since is None:
             self._unclaimed_since = host.now()

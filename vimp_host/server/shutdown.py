@@ -16,7 +16,7 @@ log = logging.getLogger(__name__)
 
 _POLL = 0.02
 _RESTART_PATIENCE = 5
-_MOVING = "This room will move to another server after this round. You will follow it by yourself."
+_MOVING = "The server is shutting down after this round. Stay, and the room will move to another if it can."
 _STOPPING = "The server is shutting down after this round."
 _NOT_TAKEN = "The server is shutting down, and no other server could take over this room."
 _OTHER_VERSION = "The server is shutting down, and the others run another version of this game. Join again."
