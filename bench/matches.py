@@ -46,7 +46,7 @@ def play(plugin: Plugin, map: str | None, bots: int, seconds: float, seed: int =
                 game, round_began = match.game, now
                 spots.clear()
             for team in room.teams if len(room.teams) > 1 else ():
-                score = room.team_stats(team)["score"]
+                score = room.scores[team]
                 figures.wins[team] += score > scores.get(team, 0)
                 scores[team] = score
             figures.deaths += sum(not bot.alive for bot in living)

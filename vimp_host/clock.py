@@ -9,8 +9,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 _MAX_TIMERS = 20_000
-# Instants are compared to a nanosecond, so that 120 steps of 1000/120 end on 1000.
-_DIGITS = 6
+
+
+def _instant(time: float) -> float:
+    """To the nanosecond, so that 120 steps of 1000/120 end on 1000. `round` would cost five times more."""
+    return (time * 1e6 + 0.5) // 1 / 1e6
 
 
 @dataclass(slots=True, eq=False)
@@ -26,7 +29,7 @@ class Timer:
 
     @property
     def due(self) -> float:
-        return round(self.start + self.period * (self.fired + 1), _DIGITS)
+        return _instant(self.start + self.period * (self.fired + 1))
 
     def cancel(self) -> None:
         self.call = None
@@ -75,7 +78,7 @@ class VirtualClock:
 
     def advance_to(self, target: float) -> None:
         """Fires every timer that is due by `target`, each at its own instant. Time never runs back."""
-        target = round(target, _DIGITS)
+        target = _instant(target)
         queue = self._queue
         while queue and queue[0][0] <= target:
             due, _, _, timer = heapq.heappop(queue)
@@ -131,4 +134,5 @@ class RealClock(VirtualClock):
         super().set_to(monotonic)
 
 
-Clock = VirtualClock | RealClock
+Clock = VirtualClock
+"""What a room needs of either."""

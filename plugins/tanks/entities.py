@@ -78,11 +78,13 @@ class Blast(Event):
 
 @predicted
 def move(me: Tank, keys: Keys, dt: float) -> None:
-    me.throttle += (keys.forward - REVERSE * keys.back - me.throttle) * PICKUP * dt
+    pedal = (1.0 if keys.forward else 0.0) - (REVERSE if keys.back else 0.0)
+    wheel = (TURN_SPEED if keys.right else 0.0) - (TURN_SPEED if keys.left else 0.0)
+    me.throttle += (pedal - me.throttle) * PICKUP * dt
     speed, grip = me.throttle * TOP_SPEED, GRIP * dt
     me.vx += (math.cos(me.angle) * speed - me.vx) * grip
     me.vy += (math.sin(me.angle) * speed - me.vy) * grip
-    me.spin += ((keys.right - keys.left) * TURN_SPEED - me.spin) * STEERING * dt
+    me.spin += (wheel - me.spin) * STEERING * dt
     if keys.aiming:
         point_turret(me, keys.aim_x, keys.aim_y)
     elif keys.gunCenter:

@@ -82,7 +82,7 @@ class Tanks(Game):
         team = [other for other in self.room.players if other.team == player.team]
         kills = max(0, sum(other.score for other in team))
         damage = min(DAMAGE_LIMIT - 1, sum(other.stats["damage"] for other in team))
-        return self.room.team_stats(player.team)["score"], kills * DAMAGE_LIMIT + damage
+        return self.room.scores[player.team], kills * DAMAGE_LIMIT + damage
 
     def pull_triggers(self) -> None:
         now = self.room.time

@@ -45,3 +45,10 @@ def test_idle_players_are_closed_but_not_spectators_or_active_ones():
 def test_an_operators_kick_frees_the_seat_with_no_grace(table, four):
     table.handle(Kick(four[0].seat.seat, 4011))
     assert (four[0].closed, len(table.machine.seats)) == (4011, 3)
+
+
+def test_quick_map_changes_are_not_missed_pings(table):
+    ann = silent(table)
+    for _ in range(7):
+        table.machine.rotation.change("east")
+    assert (len(ann.take(10)), ann.closed) == (7, None)

@@ -111,3 +111,39 @@ def test_a_newcomer_to_a_room_that_everybody_left_during_the_results_plays_at_on
     for client in players:
         client.leave()
     assert table.join("Cid", "red").seat.alive
+
+
+def last_result(table):
+    return {(entry.name, entry.team): entry.rated for entry in table.noticed(MatchEnded)[-1].entries}
+
+
+def test_joining_the_winners_late_keeps_the_result_of_ones_old_team(table):
+    _, bob = duel(table)
+    table.join("Cid", "blue")
+    table.join("Dee", "red")
+    table.advance(15_000)
+    bob.vote("teamChange", "red")
+    table.advance(5000)
+    assert (last_result(table)["Bob", "blue"], last_result(table)["Bob", "red"]) == (True, False)
+
+
+@pytest.mark.parametrize("escape", [(7, ["teamChange", "spectators"]), (11, ["restart"])])
+def test_the_loser_of_a_duel_cannot_wipe_the_slate(escape):
+    table = Table(RATED, spec=RoomSpec(hosted=True, creator="b"))
+    _, bob = duel(table)
+    for _ in range(2):
+        table.advance(31_000)
+        bob.say("hm")
+    bob.send(*escape)
+    assert last_result(table) == {("Ann", "red"): True, ("Bob", "blue"): True}
+
+
+def test_a_rematch_does_not_cancel_a_map_that_was_voted_for(table):
+    ann, bob = duel(table)
+    table.advance(20_000)
+    ann.vote("mapChangeBySystem", "east")
+    table.advance(4000)
+    for client in ann, bob:
+        client.send(11, ["rematch"])
+    table.advance(2000)
+    assert table.room.map_name == "east"

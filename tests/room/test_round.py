@@ -155,3 +155,27 @@ def test_a_game_can_keep_a_victims_camera_where_they_fell_and_show_any_text(tabl
     ((code, params),) = bob.take(7)
     assert table.setup.client["gameInform"]["list"][code].format(*params) == "Ouch"
     assert (bob.frames[-1].camera, bob.frames[-1].reset) == ((10, 110), False)
+
+
+def test_a_games_countdown_shows_without_cancelling_that_of_the_rules(table, four):
+    fired = []
+    table.room.countdown(5, lambda: fired.append(table.room.time))
+    table.advance(60_000)
+    times = [cells[0] for cells in four[0].take(13)]
+    assert (times[0], times[5], len(fired), four[0].take(7)) == ("t:4", "t:54", 1, [[1]])
+
+
+def test_a_change_to_params_ends_with_the_round(runner):
+    runner.table.room.params["weapons"]["extra"] = 1
+    runner.table.room.restart_round()
+    runner.table.advance(50)
+    assert runner.table.room.params["weapons"] == {}
+
+
+def test_visiting_the_spectators_does_not_shorten_the_wait_for_a_respawn(runner):
+    runner.table.room.kill(runner.seat)
+    runner.vote("teamChange", "spectators")
+    runner.vote("teamChange", "players")
+    assert not runner.seat.alive
+    runner.table.advance(2000)
+    assert runner.seat.alive

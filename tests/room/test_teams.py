@@ -34,3 +34,13 @@ def test_a_mid_round_joiner_takes_the_lowest_free_spawn_point(four):
     ann.vote("teamChange", "spectators")
     ann.vote("teamChange", "red")
     assert (ann.seat.actor.x, cid.seat.actor.x) == (10, 20)
+
+
+def test_the_last_living_bot_giving_way_is_no_wipe():
+    table = Table(PLUGIN, {"scripted": {"count": 6}})
+    ann, _, _ = (table.join(*entry) for entry in [("Ann", "red"), ("Bob", "blue"), ("Cid", "red")])
+    ann.say("/kill Cid")
+    ann.say("/kill Ann")
+    table.forget()
+    assert table.join("Dee", "red").seat.alive
+    assert ann.take(7) == []

@@ -3,7 +3,20 @@ import math
 import pytest
 
 from tests.room.harness import Table
-from vimp_host import Body, Box, Circle, Entity, Event, Game, Plugin, UserError, f32, text_map, u8
+from vimp_host import (
+    Body,
+    Box,
+    Circle,
+    Elimination,
+    Entity,
+    Event,
+    Game,
+    Plugin,
+    UserError,
+    f32,
+    text_map,
+    u8,
+)
 from vimp_host.room.events import Clamped
 
 
@@ -186,3 +199,13 @@ def test_crates_are_sent_and_rebuilt_each_round(ann, room):
     room.restart_round()
     ann.table.advance(50)
     assert rows(ann, "crates")[-1]["d0"] == start
+
+
+def test_a_joiner_who_restarts_the_round_still_gets_its_still_entities():
+    class Garden(Hunt):
+        def start(self):
+            self.room.add(Seed(1, 2))
+
+    ann = Table(Plugin("garden", Garden, rules=Elimination())).join("Ann")
+    assert ann.take(11)
+    assert rows(ann, "seed") == [{"0": [1, 2]}]

@@ -4,7 +4,7 @@ import dataclasses
 import inspect
 import math
 import re
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, dataclass_transform, get_args, get_origin
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Self, dataclass_transform, get_args, get_origin
 
 from vimp_host.errors import UserError
 from vimp_host.world.shapes import Body, Box, Circle, Line
@@ -25,6 +25,11 @@ u8 = Annotated[int, _Wire("u8")]
 u16 = Annotated[int, _Wire("u16")]
 u32 = Annotated[int, _Wire("u32")]
 
+_BUILT_IN = dict.fromkeys(("x", "y", "angle", "vx", "vy", "spin", "z"), 0.0) | {
+    "level": 0,
+    "id": None,
+    "player": None,
+}
 _RESERVED = ("id", "player", "look", "body")
 # Entities without a shape can still be found by position.
 _POINT = Circle(0.01)
@@ -41,6 +46,7 @@ class Record:
     def _declare(cls, key: str | None) -> None:
         cls._key = key or re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", cls.__name__).lower()
         cls._wire = dict(cls._wire)
+        inherited = getattr(cls, "__dataclass_fields__", {})
         for name, hint in inspect.get_annotations(cls).items():
             wire = _wire_type(hint)
             if wire and name in _RESERVED:
@@ -49,9 +55,14 @@ class Record:
                 )
             if wire:
                 cls._wire[name] = _Wire("f32", "lerpAngle") if name == "angle" and wire.interp else wire
-                if not hasattr(cls, name):
-                    setattr(cls, name, 0.0 if wire.ty == "f32" else 0)
+            if name not in vars(cls) and (wire or name in _BUILT_IN):
+                zero = _BUILT_IN.get(name, 0.0 if wire and wire.ty == "f32" else 0)
+                setattr(cls, name, inherited[name].default if name in inherited else zero)
         dataclasses.dataclass(cls, eq=False)
+        # CPython takes a slow path for any attribute that the class has too, and these are read every tick.
+        for field in dataclasses.fields(cls):  # type: ignore[arg-type]
+            if field.name in inspect.get_annotations(cls) and field.name in vars(cls) and field.init:
+                delattr(cls, field.name)
 
 
 def _wire_type(hint: Any) -> _Wire | None:
@@ -75,19 +86,25 @@ class Entity(Record):
     _still: ClassVar[bool] = False
 
     # Every entity has these, whether or not it declares and sends them.
-    x: float = 0.0
-    y: float = 0.0
-    angle: float = 0.0
-    vx: float = 0.0
-    vy: float = 0.0
-    spin: float = 0.0
-    z: float = 0.0
-    level: int = 0
+    x: float
+    y: float
+    angle: float
+    vx: float
+    vy: float
+    spin: float
+    z: float
+    level: int
 
-    id: int | None = None
+    id: int | None
     """Its row in a snapshot, or None while it is not in a room."""
-    player: "Player | Any" = None
+    player: "Player | Any"
     """Whose actor it is, or None. The loose type spares code that handles only actors a check."""
+
+    def __new__(cls, *args: Any, **fields: Any) -> Self:
+        entity = super().__new__(cls)
+        for name, value in _BUILT_IN.items():
+            setattr(entity, name, getattr(cls, name, value))
+        return entity
 
     def distance_to(self, other: "Entity") -> float:
         return math.hypot(other.x - self.x, other.y - self.y)

@@ -27,6 +27,8 @@ class Keys:
 class Cells(dict[str, Any]):
     """Values by name that remember which of them changed. A missing one reads as 0."""
 
+    __slots__ = ("changed",)
+
     def __init__(self, values: Iterable[tuple[str, Any]] = ()) -> None:
         super().__init__(values)
         self.changed: dict[str, None] = {}

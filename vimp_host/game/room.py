@@ -31,8 +31,6 @@ class Room(Protocol):
     """The handle that a game and its rules have as `self.room`."""
 
     config: GameConfig
-    params: Mapping[str, Any]
-    """The game's own data: `coreParams`, `friendlyFire`, `models`, `weapons`, `playerKeys`, `panel`."""
     random: Random
     """The only randomness that a game may use, if its matches are to replay."""
     teams: Sequence[str]
@@ -40,6 +38,10 @@ class Room(Protocol):
     expansions: Sequence[str]
     extra_time: float
     """What the room's speed profile allows for a pause."""
+
+    @property
+    def params(self) -> Mapping[str, Any]:
+        """The game's own data: `coreParams`, `friendlyFire`, `models`, `weapons`, `playerKeys`, `panel`."""
 
     @property
     def map(self) -> Terrain: ...
@@ -153,9 +155,6 @@ class Room(Protocol):
     def record(self, who: Player | str, column: str, value: Any) -> None:
         """Writes to a player's or a team's scoreboard cell by the column's method, `+` or `=`."""
 
-    def team_stats(self, team: str) -> dict[str, Any]:
-        """A team's own scoreboard cells, like `Player.stats`."""
-
     def save(self, player: Player) -> None:
         """Stores their rank and state now, and closes one leaderboard entry. A round's end does too."""
 
@@ -198,7 +197,7 @@ class Room(Protocol):
     def every(self, seconds: float, call: Callable[..., object], *args: object) -> Timer: ...
 
     def countdown(self, seconds: float, call: Callable[[], object]) -> Timer:
-        """Like `after`, and shown as the panel's time. It replaces the previous countdown."""
+        """Like `after`, and shown as the panel's time. It replaces an earlier one with the same `call`."""
 
     def restart_round(self) -> None:
         """Starts a new round, with a new `Game`, as soon as the present hook has returned."""

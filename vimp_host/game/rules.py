@@ -4,7 +4,6 @@ The stock modes use nothing that a game's own rules could not.
 """
 
 import math
-from dataclasses import dataclass
 from typing import Any
 
 from vimp_host.game.player import Player
@@ -56,7 +55,8 @@ class Rules:
     def on_death(self, victim: Player, killer: Player | None) -> None:
         room = self.room
         room.record(victim, "deaths", 1)
-        room.record(victim, "status", "dead")
+        if not victim.alive:
+            room.record(victim, "status", "dead")
         room.sound("death", to=victim)
         if killer and killer is not victim:
             self.score_kill(victim, killer)
@@ -73,13 +73,19 @@ class Rules:
         """They are gone from `room.players`; `alive` and `team` say how they left."""
 
 
-@dataclass
 class Respawn(Rules):
     """Players spawn as they join and `delay` seconds after a death. The round lasts as long as the map."""
 
-    delay: float = 2.0
+    delay = 2.0
+    _waiting: tuple[Player, ...] = ()
+
+    def __init__(self, delay: float | None = None) -> None:
+        if delay is not None:
+            self.delay = delay
 
     def enter(self, player: Player) -> None:
+        if player in self._waiting:
+            return
         points = self.room.spawn_points(player.team)
         others = [other.actor for other in self.room.players if other.alive and other is not player]
 
@@ -90,6 +96,7 @@ class Respawn(Rules):
 
     def on_death(self, victim: Player, killer: Player | None) -> None:
         super().on_death(victim, killer)
+        self._waiting += (victim,)
         self.room.after(self.delay, self._revive, victim)
 
     def score_kill(self, victim: Player, killer: Player) -> None:
@@ -98,6 +105,7 @@ class Respawn(Rules):
             self.room.scores[killer.team] += 1
 
     def _revive(self, player: Player) -> None:
+        self._waiting = tuple(other for other in self._waiting if other is not player)
         if not player.alive and player.team in self.room.teams:
             self.enter(player)
 
@@ -105,8 +113,9 @@ class Respawn(Rules):
 class Elimination(Rules):
     """Timed rounds that end when a team has nobody alive, or, without teams, when one player is left."""
 
+    _over = False
+
     def start(self) -> None:
-        self._over = False
         self.room.countdown(self.room.config.timers.round_time / 1000, self.room.restart_round)
         super().start()
 

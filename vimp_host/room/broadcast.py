@@ -1,6 +1,7 @@
 """What goes out with each frame: the snapshot, then panel, scoreboard, room news, chat and votes."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple
 
 from vimp_host.clock import Clock
@@ -17,6 +18,9 @@ from vimp_host.room.world import Picture
 from vimp_host.wire.codes import ServerPort
 from vimp_host.wire.frame import Frame, Packer, View
 from vimp_host.wire.messages import Message
+
+# A named tuple's own constructor is Python code, and this runs for every client in every frame.
+_make_view = partial(tuple.__new__, View)
 
 
 class Arrival(NamedTuple):
@@ -91,23 +95,26 @@ class Broadcast:
         now = self._clock.now()
         state, events = round.world.collect()
         self.last_frame = self._packer.pack(self.seq, now, state + events, self.last_frame)
-        self._outlet.frame(self.last_frame, [self._view(seat, round) for seat in settled])
+        self._outlet.frame(self.last_frame, self._views(settled, round))
         for seat in arrivals:
             blocks = round.world.changes_since(seat.arrival.picture) + events
-            self._outlet.frame(self._packer.pack(self.seq, now, blocks), [self._view(seat, round)])
+            self._outlet.frame(self._packer.pack(self.seq, now, blocks), self._views([seat], round))
 
-    def _view(self, seat: Seat, round: Round) -> tuple[int, View]:
-        assert seat.conn is not None
-        reset, shake = seat.camera_reset, seat.shake
-        seat.camera_reset, seat.shake = False, None
-        if seat.alive:
-            actor = seat.actor
-            player = seat.id, seat.input_seq, self._state_of(actor) + self._padding, False
-            return seat.conn, View((actor.x, actor.y), reset, shake, player)
-        camera = (0.0, 0.0)
-        if followed := round.followed_by(seat):
-            camera = (followed.actor.x, followed.actor.y) if followed.actor else followed.last_place
-        return seat.conn, View(camera, reset, shake, None)
+    def _views(self, seats: list[Seat], round: Round) -> list[tuple[Any, View]]:
+        state_of, padding, views = self._state_of, self._padding, []
+        for seat in seats:
+            camera, player = (0.0, 0.0), None
+            if seat.alive:
+                actor = seat.actor
+                camera, player = (
+                    (actor.x, actor.y),
+                    (seat.id, seat.input_seq, state_of(actor) + padding, False),
+                )
+            elif followed := round.followed_by(seat):
+                camera = (followed.actor.x, followed.actor.y) if followed.actor else followed.last_place
+            views.append((seat.conn, _make_view((camera, seat.camera_reset, seat.shake, player))))
+            seat.camera_reset, seat.shake = False, None
+        return views
 
     def _send_panels(self, round: Round, audience: list[Seat]) -> None:
         seconds = self._seconds_left()

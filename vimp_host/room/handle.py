@@ -1,6 +1,5 @@
 """The room as a game sees it. `vimp_host.Room` documents every member."""
 
-import copy
 from collections.abc import Callable, Mapping, MutableMapping, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any, cast
@@ -37,11 +36,14 @@ class Handle:
         self._machine = machine
         self._present = machine.roster.present
         self.config = setup.config
-        self.params: Mapping[str, Any] = copy.deepcopy(setup.params)
         self.random = machine.clock.random
         self.teams: Sequence[str] = tuple(setup.teams)
         self.expansions: Sequence[str] = tuple(machine.spec.expansions)
         self.extra_time = setup.info.additional_time(machine.spec.speed)
+
+    @property
+    def params(self) -> Mapping[str, Any]:
+        return self._machine.round.params
 
     @property
     def map(self) -> Terrain:
@@ -87,7 +89,9 @@ class Handle:
     def remove(self, entity: Entity) -> None:
         owner = entity.player
         if owner and owner.actor is entity:
-            if owner.alive:
+            if not self._present(owner):
+                return
+            if owner.alive and owner not in self._machine.round.despawning:
                 raise UserError("A living player's actor cannot be removed; use room.kill or room.bench")
             self._machine.round.remove_actor(cast(Seat, owner))
         self._machine.round.world.remove(entity)
@@ -177,9 +181,6 @@ class Handle:
         if target := self._team(who, list(self.config.teams)) if isinstance(who, str) else self._present(who):
             self._machine.scoreboard.record(target, column, value)
 
-    def team_stats(self, team: str) -> dict[str, Any]:
-        return self._machine.scoreboard.team_stats[self._team(team, list(self.config.teams))]
-
     def save(self, player: Player) -> None:
         if seat := self._present(player):
             self._machine.match.save_profile(seat)
@@ -197,8 +198,6 @@ class Handle:
             message, params = len(self._machine.setup.client["gameInform"]["list"]) - 1, (message,)
         values = [shown(param, "A message's parameter") for param in params]
         self._send(ServerPort.GAME_INFORM_DATA, [int(message), values] if values else [int(message)], to)
-
-    inform = banner
 
     def sound(self, name: str, *, to: Player | None = None) -> None:
         catalogue = self._machine.setup.client.get("parts", {}).get("sounds", {}).get("sounds", {})
@@ -228,7 +227,9 @@ class Handle:
             "mapChangeBySystem",
         ):
             raise UserError(f"The vote name {name!r} is the host's; choose another")
-        template = self._machine.setup.client["modules"]["vote"]["params"]["templates"].get(name, ())
+        templates = self._machine.setup.client["modules"]["vote"]["params"]["templates"]
+        if not (template := templates.get(name)):
+            raise UserError(f"The vote {name!r} has no entry in client.modules.vote.params.templates")
         fixed = template[1] if len(template) > 1 and isinstance(template[1], list) else None
         choices = [printable(option) for option in options or fixed or YES_NO]
         vote = Vote(
@@ -248,11 +249,12 @@ class Handle:
         return self._machine.round.schedule(_milliseconds(seconds), partial(call, *args), repeats=True)
 
     def countdown(self, seconds: float, call: Callable[[], object]) -> Timer:
-        round = self._machine.round
-        if round.countdown:
-            round.countdown.cancel()
-        round.countdown = self.after(seconds, call)
-        return round.countdown
+        countdowns = self._machine.round.countdowns
+        for earlier, timer in list(countdowns.items()):
+            if earlier == call or not timer.call:
+                countdowns.pop(earlier).cancel()
+        countdowns[call] = self.after(seconds, call)
+        return countdowns[call]
 
     def restart_round(self) -> None:
         self._machine.restart_round()

@@ -30,10 +30,15 @@ class Kicks:
         self._roster = roster
         self._post = post
         self._expel = expel
-        timers.define("ping", self.ping_all)
+        timers.define("ping", self._ping_or_kick)
         timers.define("idle", self._kick_idle)
 
     def ping_all(self) -> None:
+        """Out of turn, so a ping that is still on its way is not a missed one."""
+        for seat in self._connected():
+            self._ping(seat)
+
+    def _ping_or_kick(self) -> None:
         for seat in self._connected():
             if seat.pinged_at is not None:
                 seat.missed_pings += 1

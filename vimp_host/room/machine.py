@@ -1,6 +1,7 @@
 """The room itself: it joins the parts, takes events, and runs ticks and rounds on its clock."""
 
 import hashlib
+import struct
 from typing import Any
 
 from vimp_host.clock import Clock
@@ -41,7 +42,7 @@ from vimp_host.room.roster import Roster
 from vimp_host.room.rotation import Rotation
 from vimp_host.room.round import Round
 from vimp_host.room.scoreboard import Scoreboard
-from vimp_host.room.seat import Phase, Seat
+from vimp_host.room.seat import READY, Seat
 from vimp_host.room.teams import Teams
 from vimp_host.room.timers import Timers
 from vimp_host.room.votes import Vote, Votes
@@ -122,9 +123,22 @@ class RoomMachine:
     def handle(self, event: RoomEvent) -> None:
         if self._closed:
             return
+        if type(event) is Receive:
+            conn, port, payload = event
+            seat = self.roster.by_conn.get(conn)
+            if seat and seat.phase == READY and (request := self._requests.get(port)):
+                seat.active_at = self.clock.monotonic()
+                request(seat, payload)
+            elif seat and port == ClientPort.PONG:
+                self.kicks.pong(seat, payload)
+            else:
+                self.door.receive(conn, port, payload)
+        else:
+            self._command(event)
+        self.settle()
+
+    def _command(self, event: RoomEvent) -> None:
         match event:
-            case Receive():
-                self._receive(*event)
             case Connect():
                 self.door.connect(event.conn)
             case Identify():
@@ -147,7 +161,6 @@ class RoomMachine:
                 self.restart_round()
             case Shut():
                 self._shut(CloseCode(event.code))
-        self.settle()
 
     def close(self) -> None:
         self._closed = True
@@ -196,8 +209,11 @@ class RoomMachine:
         players = [
             (seat.id, seat.name, seat.team, seat.alive, sorted(seat.stats.items())) for seat in self.seats
         ]
-        rest = repr((self.tick, self.rotation.name, players, self.clock.random.getstate()))
-        return hashlib.blake2b((frame.body if frame else b"") + rest.encode(), digest_size=8).digest()
+        _, words, _ = self.clock.random.getstate()
+        parts = frame.body if frame else b"", repr((self.tick, self.rotation.name, players)).encode()
+        return hashlib.blake2b(
+            b"".join(parts) + struct.pack(f">{len(words)}I", *words), digest_size=8
+        ).digest()
 
     # For the room's parts
 
@@ -247,16 +263,6 @@ class RoomMachine:
             self.match.save_profile(seat)
             self.outlet.notice(Left(seat.seat))
 
-    def _receive(self, conn: int, port: int, payload: Any) -> None:
-        seat = self.roster.by_conn.get(conn)
-        if seat and seat.phase == Phase.READY and (request := self._requests.get(port)):
-            seat.active_at = self.clock.monotonic()
-            request(seat, payload)
-        elif seat and port == ClientPort.PONG:
-            self.kicks.pong(seat, payload)
-        else:
-            self.door.receive(conn, port, payload)
-
     def _tick(self) -> None:
         self.tick += 1
         self.round.step()
@@ -267,13 +273,10 @@ class RoomMachine:
             self.kicks.ping_newcomers()
 
     def _seconds_left(self) -> int:
-        countdown = self.round.countdown
-        left = (
-            countdown.due - self.clock.monotonic()
-            if countdown and countdown.call
-            else self.timers.left("map")
-        )
-        return int(left // 1000)
+        for countdown in reversed(self.round.countdowns.values()):
+            if countdown.call:
+                return int((countdown.due - self.clock.monotonic()) // 1000)
+        return int(self.timers.left("map") // 1000)
 
     def _news(self) -> dict[str, Any]:
         """Port 21's shared part."""
@@ -358,6 +361,8 @@ class RoomMachine:
         self.round = Round(self.setup, self.rotation.map, self.clock, self.roster, self.room, self.settle)
         crates = self.rotation.map.wire["setId"]
         self.post.send(ServerPort.CLEAR, [key for key in self.setup.schema.blocks if key != crates])
-        self.round.start()
+        for seat in self.roster.audience:
+            seat.arrival = seat.arrival and seat.arrival._replace(picture={})
         self.room.sound("roundStart")
         self.room.banner(GameCode.ROUND_START)
+        self.round.start()

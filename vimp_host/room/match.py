@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from vimp_host.room.machine import RoomMachine
 
 _MAX_QUITTERS = 64
+_CONTESTED_AFTER = 60_000
 
 
 class Match:
@@ -35,11 +36,16 @@ class Match:
         self.over = False
         self.keep = {}
         self._want_rematch = []
-        self.reset_scores()
+        self._clear_scores()
         self._machine.rotation.restart_timer()
         self._machine.restart_round()
 
     def reset_scores(self) -> None:
+        if not self.over:
+            self._count_if_contested()
+            self._clear_scores()
+
+    def _clear_scores(self) -> None:
         machine = self._machine
         machine.scoreboard.reset()
         self._started_at = self._clock.monotonic()
@@ -47,17 +53,19 @@ class Match:
         for seat in machine.roster.everybody:
             seat.playing_since = self._started_at if seat.team in machine.setup.teams else None
 
-    def enrol(self, seat: Seat) -> None:
-        if seat.playing_since is None:
-            since, _ = self._quitters.pop(seat.seat, (self._clock.monotonic(), None))
-            seat.playing_since = since
+    def enrol(self, seat: Seat, team: str) -> None:
+        self.withdraw(seat)
+        seat.playing_since = self._clock.monotonic()
+        if seat.seat in self._quitters and self._quitters[seat.seat][1].team == team:
+            seat.playing_since, _ = self._quitters.pop(seat.seat)
 
     def withdraw(self, seat: Seat) -> None:
-        """Leaving the room or the playing teams does not escape the result."""
+        """Leaving a team, for whatever else, does not escape its result."""
         counts = seat.account and not self.over and len(self._quitters) < _MAX_QUITTERS
         if seat.playing_since is not None and counts:
-            self._quitters[seat.seat] = seat.playing_since, replace(self._entry(seat), id=None)
+            self._quitters.setdefault(seat.seat, (seat.playing_since, replace(self._entry(seat), id=None)))
         seat.playing_since = None
+        self._want_rematch = [id for id in self._want_rematch if id != seat.id]
 
     def end(self) -> None:
         if not self.over:
@@ -71,13 +79,30 @@ class Match:
         machine = self._machine
         if self.over:
             self._hide_results()
-        elif machine.setup.plugin.info and any(seat.score for seat in machine.roster.everybody):
+        elif machine.setup.plugin.info and self._somebody_scored():
             self._publish_results()
+
+    def _count_if_contested(self) -> None:
+        """Otherwise whoever is losing could wipe the slate, by a restart or a change of team."""
+        accounts = {seat.account for seat in self._machine.roster.people if seat.playing_since is not None}
+        accounts |= {entry.account for _, entry in self._quitters.values()}
+        lasted = self._clock.monotonic() - self._started_at >= _CONTESTED_AFTER
+        if (
+            self._machine.setup.plugin.info
+            and lasted
+            and len(accounts - {None}) > 1
+            and self._somebody_scored()
+        ):
+            self._publish_results()
+
+    def _somebody_scored(self) -> bool:
+        return any(seat.score for seat in self._machine.roster.everybody)
 
     def ask_for_rematch(self, seat: Seat) -> None:
         if self.over and seat.id not in self._want_rematch:
             self._want_rematch = [*self._want_rematch, seat.id]
-            if all(other.id in self._want_rematch for other in self._machine.roster.audience):
+            all_ask = all(other.id in self._want_rematch for other in self._machine.roster.audience)
+            if all_ask and not self._machine.timers.get("change map"):
                 self.rematch()
 
     def rematch(self) -> None:
@@ -94,6 +119,7 @@ class Match:
         self._machine.votes.reset()
         self._machine.timers.stop("change map")
         self._hide_results()
+        self.reset_scores()
         self.begin()
 
     def results(self) -> dict[str, Any] | None:
@@ -123,8 +149,8 @@ class Match:
         halfway = (self._started_at + self._clock.monotonic()) / 2
         entries: list[Entry] = []
         accounts: set[str | None] = set()
-        for since, entry in stayers + quitters:
-            # An account counts once, however often it came back and however many tabs it has open.
+        # An account counts once, however often it came back and however many tabs it has open.
+        for since, entry in sorted(stayers + quitters, key=lambda candidate: candidate[0] > halfway):
             first = entry.account is not None and entry.account not in accounts
             accounts.add(entry.account)
             if first or entry.quit is None:

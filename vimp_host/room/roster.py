@@ -4,7 +4,7 @@ from typing import Any
 
 from vimp_host.game.player import Keys, Player
 from vimp_host.game.setup import Setup
-from vimp_host.room.seat import Phase, Seat
+from vimp_host.room.seat import READY, Seat
 from vimp_host.room.text import unique_name
 
 MAX_SEATS = 255
@@ -27,7 +27,7 @@ class Roster:
 
     @property
     def audience(self) -> list[Seat]:
-        return [seat for seat in self.people if seat.phase == Phase.READY and seat.conn is not None]
+        return [seat for seat in self.people if seat.phase == READY and seat.conn is not None]
 
     def members(self, team: str) -> list[Seat]:
         return [seat for seat in self.by_seat.values() if seat.team == team]

@@ -33,14 +33,15 @@ class Round:
         self._think_every = max(1, round(config.scripted.think_interval / config.timers.time_step))
         self._steps = 0
         self._driven: dict[Seat, tuple[Entity, Keys]] = {}
-        self._despawning: set[Seat] = set()
+        self.despawning: set[Seat] = set()
         self._timers: list[Timer] = []
         self._timers_limit = 64
 
         self.map = map
+        self.params = copy.deepcopy(setup.params)
         self.started_at = clock.monotonic()
         self.paused = False
-        self.countdown: Timer | None = None
+        self.countdowns: dict[Callable[[], object], Timer] = {}
         self.spawned: list[Seat] = []
         """Those whom a watcher can follow, dead ones too."""
         self.recast: dict[Seat, None] = {}
@@ -112,13 +113,19 @@ class Round:
         if len(self._timers) >= self._timers_limit:
             self._timers = [timer for timer in self._timers if timer.call]
             self._timers_limit = 2 * len(self._timers) + 64
-        # At least a moment passes, so a timer that sets itself again cannot hold time still.
-        period = max(delay, self._dt * 1000 if repeats else 0.1)
-        timer = Timer(None if self.paused else fire, self._clock.monotonic(), period, repeats)
-        self._timers.append(self._clock.schedule(timer))
+        if repeats:
+            timer = self._clock.set_interval(max(delay, self._dt * 1000), fire)
+        else:
+            # At least a moment passes, so a timer that sets itself again cannot hold time still.
+            timer = self._clock.set_timeout(max(delay, 0.1), fire)
+        if self.paused:
+            timer.cancel()
+        self._timers.append(timer)
         return timer
 
     def spawn(self, seat: Seat, at: Spawn | None) -> None:
+        if seat in self.despawning:
+            raise UserError("room.spawn cannot be called in on_despawn; use on_death, or room.after")
         if self.paused:
             return
         at = at or self._free_point(seat)
@@ -178,7 +185,8 @@ class Round:
         self.game.on_leave(seat)
         self.bench(seat)
         del self.recast[seat]
-        if not self.paused:
+        # A bot leaves only to give way, which is a change of team and decides nothing.
+        if not (self.paused or seat.is_bot):
             seat.alive = was_alive
             self.rules.on_leave(seat)
             seat.alive = False
@@ -243,10 +251,10 @@ class Round:
         self.recast[seat] = None
 
     def remove_actor(self, seat: Seat) -> None:
-        if seat.actor and not self.paused and seat not in self._despawning:
-            self._despawning.add(seat)
+        if seat.actor and not self.paused and seat not in self.despawning:
+            self.despawning.add(seat)
             self.game.on_despawn(seat)
-            self._despawning.remove(seat)
+            self.despawning.remove(seat)
         if actor := seat.actor:
             seat.last_place = actor.x, actor.y
             self.world.remove(actor)

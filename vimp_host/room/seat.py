@@ -22,6 +22,10 @@ class Phase(IntEnum):
     READY = 5
 
 
+READY = int(Phase.READY)
+"""For the hot paths, where looking up an enum's member costs more than the test."""
+
+
 @dataclass(slots=True, eq=False, repr=False)
 class Seat(Player):
     stats: Cells = field(default_factory=Cells)
@@ -69,7 +73,7 @@ class Seat(Player):
 
     @property
     def ready(self) -> bool:
-        return self.phase == Phase.READY
+        return self.phase == READY
 
     def save(self) -> dict[str, Any]:
         pointer = {name: getattr(self.keys, name) for name in _POINTER}

@@ -27,7 +27,7 @@ class Teams:
             machine.round.bench(seat)
             seat.stats["status"] = ""
         elif self._free_places(team) > 0 or self.drop_bot(team):
-            machine.match.enrol(seat)
+            machine.match.enrol(seat, team)
         else:
             return False
         self._roster.move(seat, team)
@@ -71,7 +71,7 @@ class Teams:
                 team = min(open_teams, key=sizes.__getitem__)
                 sizes[team] += 1
                 roster.move(bot, team)
-                self._machine.match.enrol(bot)
+                self._machine.match.enrol(bot, team)
             else:
                 roster.remove(bot)
 

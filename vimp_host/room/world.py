@@ -141,14 +141,21 @@ class World:
             early = late
         share = (then - early[0]) / (late[0] - early[0]) if late is not early else 0.0
         before, after = early[1][group.block.key], late[1][group.block.key]
-        for id, entity in group.live.items():
+        reach = radius + group.shape.reach
+        for id, a in before.items():
+            b = after.get(id, a)
+            seen_x, seen_y = a[ix] + (b[ix] - a[ix]) * share, a[iy] + (b[iy] - a[iy]) * share
             # A row from before its birth belongs to an earlier holder of the id, whom nobody can hit now.
-            if id in before and group.born[id] <= early[0]:
-                a, b = before[id], after[id]
+            if (
+                -reach <= seen_x - x <= reach
+                and -reach <= seen_y - y <= reach
+                and group.born.get(id, math.inf) <= early[0]
+            ):
+                entity = group.live[id]
                 angle = (
                     entity.angle if ia is None else a[ia] + math.remainder(b[ia] - a[ia], math.tau) * share
                 )
-                yield entity, (a[ix] + (b[ix] - a[ix]) * share, a[iy] + (b[iy] - a[iy]) * share, angle)
+                yield entity, (seen_x, seen_y, angle)
 
     def _crates(self) -> Picture:
         if not self._crate_block:

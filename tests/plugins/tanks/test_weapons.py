@@ -41,7 +41,7 @@ def test_a_click_shorter_than_a_tick_aims_and_fires():
 def test_the_last_kill_wins_the_round_and_leaves_a_wreck_that_stops():
     match, red, blue = duel(config={"parts": {"weapons": {"w1": {"damage": 100}}}})
     tap(match, red, "fire", then=1.5)
-    assert (blue.alive, red.score, match.room.team_stats("team1")["score"]) == (False, 1, 1)
+    assert (blue.alive, red.score, match.room.scores["team1"]) == (False, 1, 1)
     assert blue.actor.health == 0
     assert abs(blue.actor.vx) < 0.01
     assert {"frag", "victory"} <= set(red.observe().sounds)

@@ -5,6 +5,7 @@ import re
 from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
 
+from vimp_host.game.commands import by_host
 from vimp_host.game.contract.findings import Findings, fatal, mend_or_declare, use_one_of, warning
 from vimp_host.game.entity import Entity, Event, field_names, key_of
 from vimp_host.game.game import Game
@@ -130,6 +131,8 @@ def _commands(plugin: Plugin) -> Findings:
             yield fatal("B7", place, "a command is a / and one word", "Name it like '/roll'")
         if name == "/changehost":
             yield fatal("B7", place, "the host has a command of that name", "Choose another")
+        if handler is by_host and name not in ("/help", "/bot"):
+            yield fatal("B7", place, "/help and /bot cannot be renamed", "Keep their names")
         if not (callable(handler) and _takes(handler, 3)):
             yield fatal("B7", place, "has no usable handler", "Give it a function of (game, player, words)")
 
