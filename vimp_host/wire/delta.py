@@ -7,11 +7,12 @@ so it is exact and errors cannot add up.
 
 # ruff: noqa: B905  (a `strict` argument doubles the cost of each zip, and the lengths agree by construction)
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Sequence
 from functools import lru_cache
 from itertools import compress
 from math import copysign, floor
-from operator import sub
+from operator import methodcaller, sub
+from typing import NamedTuple
 
 from vimp_host.wire.decode import FrameError, Rows, row_name
 from vimp_host.wire.rows import Section
@@ -19,44 +20,69 @@ from vimp_host.wire.schema import Block
 
 STEP_BITS = 28
 ID_BITS = 256
+_BITS = [1 << row_id for row_id in range(ID_BITS)]
+
+
+class _Columns(NamedTuple):
+    """A section's live rows in the order of their ids, as one list of places a field."""
+
+    ids: list[int]
+    bits: list[int]
+    removed: list[int]
+    places: list[Sequence[int]]
 
 
 def pack_delta(section: Section, before: Section | None) -> bytes:
     """Raises `OverflowError` if a value has moved too far for a step."""
-    block, (new, removed) = section.block, section.by_id
-    old = before.by_id[0] if before else {}
-    toggled = () if list(new) == list(old) else new.keys() ^ old.keys()
-    ids = sorted([row_id for row_id, row in new.items() if row != old.get(row_id)])
-    bits = [1 << row_id for row_id in ids]
-
-    # Padding makes zeros of a missing tail or a missing row, and a table that splits into columns.
-    size, unpack = block.record.size, block.record.iter_unpack
-    now = b"".join([new[row_id].ljust(size, b"\0") for row_id in ids])
-    then = b"".join([old.get(row_id, b"").ljust(size, b"\0") for row_id in ids])
-    columns = zip(block.offsets, zip(*unpack(now)), zip(*unpack(then)))
+    old = _columns(before or Section(section.block, []))
+    if before and section.rows == before.rows:
+        section.columns = old
+    ids, bits, removed, places = _columns(section)
+    toggled: Collection[int] = ()
+    earlier = old.places
+    if ids != old.ids:
+        toggled = {*ids} ^ {*old.ids}
+        by_id = [dict(zip(old.ids, column)) for column in earlier]
+        earlier = [[column.get(row_id, 0) for row_id in ids] for column in by_id]
 
     fields, parts = 0, []
-    for index, (at, values, earlier) in enumerate(columns):
-        # 0.0 equals -0.0, so the bytes that hold the signs are compared as well.
-        if values == earlier and now[at::size] == then[at::size]:
-            continue
-        steps = _float_steps(values, earlier) if block.formats[index] == "f" else [*map(sub, values, earlier)]
-        if changed := sum(compress(bits, steps)):
+    for index, (now, then) in enumerate(zip(places, earlier)):
+        if now != then and any(steps := [*map(sub, now, then)]):
             fields |= 1 << index
-            parts.append(_varint(changed))
+            parts.append(_mask(sum(compress(bits, steps))))
             parts += map(_STEPS.__getitem__, filter(None, steps))
-    return b"".join([block.id.to_bytes(), _bit_set(toggled), _bit_set(removed), _varint(fields), *parts])
+    start = section.block.id.to_bytes()
+    return b"".join([start, _bit_set(toggled), _bit_set(removed), _mask(fields), *parts])
 
 
-def _float_steps(values: Iterable[float], earlier: Iterable[float]) -> list[int]:
-    """The differences of `_place`, written out for the usual case that the sign stays."""
+def _columns(section: Section) -> _Columns:
+    if section.columns is None:
+        block = section.block
+        live = {row[0]: row for row in section.rows}
+        removed = [row_id for row_id, row in live.items() if not row[1]] if block.layout.nullable else []
+        ids = sorted(live.keys() - removed if removed else live)
+        rows = map(live.__getitem__, ids)
+        if block.optional_from:  # Padding makes zeros of a missing tail.
+            rows = map(methodcaller("ljust", block.record.size, b"\0"), rows)
+        values = [*zip(*block.record.iter_unpack(b"".join(rows)))]
+        places: list[Sequence[int]] = [
+            _places(column) if form == "f" else column
+            for form, column in zip(block.formats, values or [()] * len(block.formats))
+        ]
+        section.columns = _Columns(ids, [*map(_BITS.__getitem__, ids)], removed, places)
+    columns: _Columns = section.columns
+    return columns
+
+
+def _places(values: Sequence[float]) -> list[int]:
+    """`_place` of each, written out for all but the zeros."""
     return [
-        floor(new * 100.0 + 0.5) - floor(old * 100.0 + 0.5)
-        if new > 0.0 and old > 0.0
-        else floor(0.5 - old * 100.0) - floor(0.5 - new * 100.0)
-        if new < 0.0 and old < 0.0
-        else _place(new) - _place(old)
-        for new, old in zip(values, earlier)
+        floor(value * 100.0 + 0.5)
+        if value > 0.0
+        else -1 - floor(0.5 - value * 100.0)
+        if value
+        else -(copysign(1.0, value) < 0.0)
+        for value in values
     ]
 
 
@@ -72,6 +98,9 @@ def _varint(number: int) -> bytes:
         number >>= 7
     packed.append(number)
     return bytes(packed)
+
+
+_mask = lru_cache(maxsize=256)(_varint)
 
 
 def _bit_set(members: Collection[int]) -> bytes:

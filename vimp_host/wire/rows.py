@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from math import isfinite, ldexp
 from struct import Struct, calcsize, error
 from typing import Any
@@ -23,6 +22,8 @@ class Section:
 
     block: Block
     rows: list[bytes]
+    columns: Any = None
+    """The compact format's reading of the rows, kept for the next frame's delta."""
 
     def encode(self) -> bytes:
         return self.block.id.to_bytes() + self.block.count.pack(len(self.rows)) + b"".join(self.rows)
@@ -34,15 +35,6 @@ class Section:
             return self
         present = calcsize(">" + layout.id)
         return Section(self.block, [row for row in self.rows if layout.nullable and not row[present]])
-
-    @cached_property
-    def by_id(self) -> tuple[dict[int, bytes], list[int]]:
-        """For ids of one byte: the live rows, and the ids of the null ones."""
-        live = {row[0]: row for row in self.rows}
-        removed = [row_id for row_id, row in live.items() if not row[1]] if self.block.layout.nullable else []
-        for row_id in removed:
-            del live[row_id]
-        return live, removed
 
 
 class RowPacker:

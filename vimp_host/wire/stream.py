@@ -34,7 +34,7 @@ class FrameWriter:
         sent, self._sent = self._sent, frame.sections
         if self._compact and sent is frame.base and (delta := frame.delta) is not None:
             return pack_header(DELTA_FORMAT_VERSION, frame.seq, frame.server_time, view) + delta
-        return frame.encode(view)
+        return pack_header(SNAPSHOT_FORMAT_VERSION, frame.seq, frame.server_time, view) + frame.body
 
 
 class FrameReader:
