@@ -33,6 +33,8 @@ export class Connection {
   #token = null;
   /** @type {number | null} While resuming: when to give up. */
   #deadline = null;
+  /** @type {URL | null} Where the present socket goes. */
+  #opened = null;
   #everOpened = false;
   /** How many more times a host may send us on to another, before joining begins. */
   #hopsLeft = MAX_HOPS;
@@ -68,6 +70,7 @@ export class Connection {
   /** @param {URL} url */
   #open(url) {
     const socket = (this.#socket = new WebSocket(url, ['vimp.compact']));
+    this.#opened = url;
     this.#silence = 0;
     socket.binaryType = 'arraybuffer';
     socket.onmessage = ({ data }) => this.#onMessage(data);
@@ -101,7 +104,8 @@ export class Connection {
 
   /** @param {number} code @param {string} reason */
   #onClose(code, reason) {
-    if (code === CloseCode.STALE_HOST && !this.#session && this.#hopsLeft-- > 0) return this.#open(this.url);
+    const sentOn = code === CloseCode.STALE_HOST && this.url !== this.#opened && !this.#session;
+    if (sentOn && this.#hopsLeft-- > 0) return this.#open(this.url);
     const resuming = this.#deadline !== null;
     if (!this.#session || !(resuming ? WORTH_RETRYING : RESUMABLE).has(code)) return this.#end(code, reason);
     this.#deadline ??= performance.now() + RESUME_WINDOW;

@@ -1,6 +1,8 @@
 """Hosts on one database form one lobby."""
 
 import asyncio
+import os
+import sys
 
 import pytest
 from websockets.asyncio.client import connect as open_socket
@@ -121,3 +123,16 @@ async def test_servers_that_only_share_the_default_file_do_not_meet(open_site, m
     await two.create()
     assert [room["id"] for room in await one.get("api/rooms")] == ["race"]
     assert one.host.store.url == two.host.store.url and not one.host.cluster._attending
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no named pipes in folders")
+async def test_a_lone_host_on_sqlite_sets_no_timer_until_another_comes(open_site, tmp_path):
+    os.mkfifo(bell := tmp_path / ".shared.db-bell")  # As a host that was killed leaves it.
+    one, loop = await open_site(), asyncio.get_running_loop()
+    while not (bell.exists() and all(timer.cancelled() for timer in loop._scheduled)):
+        await asyncio.sleep(0.01)
+    room = one.host.create_room("race")
+
+    two = await open_site()
+    assert room.id in [listed["id"] for listed in await two.get("api/rooms")]
+    assert not bell.exists()

@@ -119,7 +119,8 @@ def test_a_moved_room_is_followed_and_a_refusal_is_final(host):
     host.accept(2)
     host.send(20, {"ok": False, "reason": "unknown"})
     assert host.texts(".ended p") == [CLOSE_REASONS[CloseCode.RESUME_REFUSED]]
-    assert host.page.get_attribute(".ended .primary", "href") == "http://localhost/other/play?room=abc"
+    way_back = host.page.get_attribute(".ended .primary", "href")
+    assert way_back == "http://localhost/other/play?room=abc#token=guest"
 
 
 def test_a_dev_restart_shows_the_traceback_then_rejoins_with_the_same_name_and_team(host):

@@ -12,6 +12,7 @@ from vimp_host.store import StoreUnavailable
 from vimp_host.wire.codes import CloseCode, ServerPort
 from vimp_host.wire.messages import Message
 
+from .bell import Bell
 from .courier import Courier
 from .directory import Directory
 from .parcel import Parcel
@@ -42,11 +43,16 @@ class Cluster:
         """Hosts on one database see each other if they give the same `lobby`."""
         self.directory.enrol(lobby, port)
         await self.directory.check_in()
-        self._attending = asyncio.create_task(self._attend())
+        bell, deadline = Bell(self._host.store.url, lobby), self._host.now() + SHORT_PATIENCE
+        if bell.ring():
+            while not await self.directory.look() and self._host.now() < deadline:
+                await asyncio.sleep(0.02)
+        self._attending = asyncio.create_task(self._attend(bell))
 
     async def close(self) -> None:
         if self._attending:
             self._attending.cancel()
+            await asyncio.wait([self._attending])
         self.signpost.close()
         await self.directory.leave()
 
@@ -88,15 +94,17 @@ class Cluster:
             client.send(moved(peer, room_id, client.hostname))
         room.abandon(CloseCode.STALE_HOST)
 
-    async def _attend(self) -> None:
+    async def _attend(self, bell: Bell) -> None:
         directory, now = self.directory, self._host.now
         checked_in = now()
         while member := directory.member:
-            await asyncio.sleep(COLLECT if directory.peers else CHECK_IN_ALONE)
             try:
-                if now() - checked_in >= CHECK_IN:
+                alone = not directory.peers
+                await (self._wait_for_company(bell) if alone else asyncio.sleep(COLLECT))
+                if alone or now() - checked_in >= CHECK_IN:
                     checked_in = now()
                     await directory.check_in()
+                    bell.ring()
                 if directory.peers:
                     with contextlib.suppress(StoreUnavailable):
                         await self._courier.collect(member.id)
@@ -104,6 +112,14 @@ class Cluster:
                 self._host.metrics.errors.labels("cluster").inc()
                 log.exception("could not keep in touch with the other hosts")
                 await asyncio.sleep(CHECK_IN_ALONE)
+
+    async def _wait_for_company(self, bell: Bell) -> None:
+        with bell.listening() as rung:
+            # An entry that is not kept up would mislead. Whoever comes rings, and gets a fresh one.
+            if not (rung and await self.directory.check_in(listed=False)):
+                await asyncio.sleep(CHECK_IN_ALONE)
+            elif not self.directory.peers:
+                await rung.wait()
 
 
 async def _reassure(room: HostedRoom) -> None:

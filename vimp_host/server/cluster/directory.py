@@ -52,13 +52,15 @@ class Directory:
     def me(self) -> Peer:
         return self._peer(self.member.id if self.member else "", self._status())
 
-    async def check_in(self) -> None:
-        """Tells the others how things stand here. If the database is away, the next one will."""
+    async def check_in(self, *, listed: bool = True) -> bool:
+        """Tells the others how things stand here, and learns who they are. False if the database is away."""
         if self.member:
             rooms = [describe_room(room, "", shared=True) for room in self._host.rooms.values()]
             with contextlib.suppress(StoreUnavailable):
-                entry = (self.member, self._status(), rooms, LIFETIME)
+                entry = (self.member, self._status(), rooms, LIFETIME if listed else 0)
                 self._note(await self._host.store.try_write(hosts.check_in, *entry))
+                return True
+        return False
 
     async def look(self) -> list[Peer]:
         """The others and their rooms, read after this call began. Those who ask together share a read."""
