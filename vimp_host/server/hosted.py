@@ -96,6 +96,8 @@ class HostedRoom:
         """The event takes effect at its own instant, when the room next wakes."""
         if self.frozen:
             return
+        if stamp:
+            self._host.ticker.heard(stamp)
         self._inbox.append((stamp or self._now(), event))
         if not self._ticking and not self.closed:
             self._set_ticking(True)
