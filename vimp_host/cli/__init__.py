@@ -1,34 +1,29 @@
-"""The `vimp-host` command."""
+"""The `vimp-host` command. Each command imports its work only when it runs, so that all start quickly."""
 
-import importlib
 import sys
 
-import typer
+from typer import Typer
 
+from vimp_host.cli import bot, check, config, dev, load, map, new, replay, serve, sim
 from vimp_host.errors import UserError
 
-_COMMANDS = ("serve", "dev", "new", "check", "config", "bot", "sim", "replay", "load", "map")
 
-
-def main() -> None:
-    app = typer.Typer(
+def make_app() -> Typer:
+    app = Typer(
         help="Write, run and train for realtime multiplayer games.",
         no_args_is_help=True,
         add_completion=False,
         pretty_exceptions_enable=False,
     )
-    for name in _COMMANDS:
-        try:
-            module = importlib.import_module(f"vimp_host.cli.{name}")
-        except ModuleNotFoundError as error:
-            if error.name != f"vimp_host.cli.{name}":
-                raise
-            continue
-        if hasattr(module, "app"):
-            app.add_typer(module.app, name=name)
-        else:
-            app.command()(getattr(module, name))
+    authoring = new.new, dev.dev, check.check, config.config
+    for command in serve.serve, *authoring, bot.bot, sim.sim, replay.replay, load.load:
+        app.command()(command)
+    app.add_typer(map.app, name="map")
+    return app
+
+
+def main() -> None:
     try:
-        app()
+        make_app()()
     except UserError as error:
         sys.exit(f"Error: {error}")
