@@ -35,7 +35,9 @@ def test_time_never_runs_back():
 
 
 def test_the_same_seed_gives_the_same_numbers():
-    assert VirtualClock(7).random.random() == VirtualClock(7).random.random() != VirtualClock(8).random.random()
+    assert (
+        VirtualClock(7).random.random() == VirtualClock(7).random.random() != VirtualClock(8).random.random()
+    )
 
 
 def test_cancelled_timers_make_room_but_live_ones_are_limited():
