@@ -64,7 +64,7 @@ async def test_fragments_count_against_the_size_limit_together(world):
         (b"\x80\x80\0\0\0\0", 1002),
         (b"\x82\xff" + b"\xff" * 12, 1009),
     ],
-    ids=["not UTF-8", "unmasked", "reserved bit", "unknown opcode"],
+    ids=["not UTF-8", "unmasked", "reserved bit", "unknown opcode", "stray continuation", "too long"],
 )
 async def test_a_malformed_websocket_frame_closes_only_its_sender(world, frame, code):
     ann, bob = await world.join("Ann"), await world.join("Bob")
