@@ -1,0 +1,140 @@
+"""Lists everything public, one fact a line. `python -m tests.release.surface` records it."""
+
+import importlib
+import inspect
+import re
+import tempfile
+import typing
+from pathlib import Path
+
+from pydantic import BaseModel
+from typer.main import get_command
+
+import vimp_host
+from tests.server.running import make_host
+from vimp_host.cli import make_app
+from vimp_host.server.app import build_app
+from vimp_host.server.settings import ServerSettings
+from vimp_host.settings.game import GameConfig
+from vimp_host.wire import codes
+
+RECORD = Path(__file__).with_name("surface.txt")
+MODULES = ("vimp_host", "vimp_host.client", "vimp_host.rl", "vimp_host.testing")
+# These classes also serve the host. Only what the manual names of them is public.
+PARTLY_PUBLIC = {
+    "Bar": (),
+    "Body": (),
+    "Box": (),
+    "Circle": (),
+    "Crate": ("x", "y", "angle", "level", "state", "enabled"),
+    "GameInfo": (),
+    "Key": (),
+    "Line": (),
+    "Ramp": ("start", "end", "height"),
+    "Terrain": ("is_open", "path", "ramp_at", "random_point", "symbol_at", "wall_distance"),
+}
+NEVER_CONSTRUCTED = (
+    "Client",
+    "Crate",
+    "Keys",
+    "Observation",
+    "Player",
+    "Ramp",
+    "Room",
+    "Terrain",
+    "Tester",
+    "Timer",
+)
+
+
+def parameters(name, function):
+    for place, parameter in enumerate(inspect.signature(function).parameters.values()):
+        position = f" at {place}" if parameter.kind == parameter.POSITIONAL_OR_KEYWORD else ""
+        need = "" if parameter.default is parameter.empty else " optional"
+        yield f"python {name}({parameter.name}){position}{need}"
+
+
+def members(cls):
+    ours = [base for base in cls.__mro__ if base.__module__.startswith("vimp_host")]
+    names = {name for base in ours for name in [*vars(base), *inspect.get_annotations(base)]}
+    return PARTLY_PUBLIC.get(cls.__name__, [name for name in names if not name.startswith("_")])
+
+
+def python_names():
+    for module in map(importlib.import_module, MODULES):
+        for short in module.__all__:
+            name, value = f"{module.__name__}.{short}", getattr(module, short)
+            yield f"python {name}"
+            if inspect.isfunction(value):
+                yield from parameters(name, value)
+            elif inspect.isclass(value):
+                made_by_users = inspect.isfunction(value.__init__) or issubclass(value, tuple)
+                if made_by_users and short not in NEVER_CONSTRUCTED and not issubclass(value, Exception):
+                    yield from parameters(name, value) if short != "GameInfo" else ()
+                for member in members(value):
+                    yield f"python {name}.{member}"
+                    if inspect.isfunction(method := getattr(value, member, None)):
+                        yield from parameters(f"{name}.{member}", method)
+
+
+def keys(prefix, model):
+    for name, field in model.model_fields.items():
+        yield f"{prefix}{field.alias or name}"
+        for inner in models_in(field.annotation):
+            yield from keys(f"{prefix}{field.alias or name}.", inner)
+
+
+def models_in(annotation):
+    if inspect.isclass(annotation) and issubclass(annotation, BaseModel):
+        return [annotation]
+    return [model for part in typing.get_args(annotation) for model in models_in(part)]
+
+
+def commands(name, command):
+    yield f"command {name}"
+    for parameter in command.params:
+        yield from (f"command {name} {flag}" for flag in parameter.opts)
+    for word, inner in getattr(command, "commands", {}).items():
+        yield from commands(f"{name} {word}", inner)
+
+
+async def routes():
+    with tempfile.TemporaryDirectory() as folder:
+        host = make_host(folder, ["holdout"], server={"adminToken": "x" * 32})
+        app = build_app(host)
+        (starlette,) = (part for part in vars(app).values() if hasattr(part, "routes"))
+        methods = ((route.path, route.methods - {"HEAD"}) for route in starlette.routes)
+        return [f"route {method} {path}" for path, allowed in methods for method in allowed]
+
+
+def script_interface():
+    owner = None
+    for line in (Path(vimp_host.__file__).parent / "web" / "game-api.js").read_text().splitlines():
+        if typedef := re.search(r"@typedef \{object\} (\w+)", line):
+            owner = typedef[1]
+        elif member := re.search(r"@property (\{.*?\}) \[?(\w+)\]?( |$)", line):
+            yield f"client.js {owner}.{member[2]} {member[1]}"
+
+
+def wire_codes():
+    for registry in codes.ServerPort, codes.ClientPort, codes.CloseCode:
+        yield from (f"wire {registry.__name__} {code.value} {code.name}" for code in registry)
+
+
+async def surface():
+    return {
+        *python_names(),
+        *keys("config ", GameConfig),
+        *keys("config server.", ServerSettings),
+        *keys("info ", vimp_host.GameInfo),
+        *commands("vimp-host", get_command(make_app())),
+        *await routes(),
+        *script_interface(),
+        *wire_codes(),
+    }
+
+
+if __name__ == "__main__":
+    import asyncio
+
+    RECORD.write_text("".join(f"{line}\n" for line in sorted(asyncio.run(surface()))))

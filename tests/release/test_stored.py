@@ -1,0 +1,45 @@
+"""What a release stored opens in every later one. Each release adds a folder here, and none ever changes."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+from vimp_host import GameInfo
+from vimp_host.cli.serve import game_layers, read_settings
+from vimp_host.game.loading import load_plugin
+from vimp_host.game.setup import prepare
+from vimp_host.store import Store, bans, leaderboards, profiles, results
+from vimp_host.testing import replay
+
+FIRST = Path(__file__).with_name("0.1")
+THEN = 1_798_000_000
+
+
+async def test_a_database_of_0_1_opens_whole(tmp_path):
+    store = Store(Path(shutil.copy(FIRST / "store.sqlite3", tmp_path)))
+    try:
+        ann = await store.write(profiles.load, "tag", "ann")
+        again = await store.write(results.record, results.Result("tag", [], {}, THEN, id="first"), GameInfo())
+        day = await store.write(leaderboards.top, "tag", "day", THEN)
+        banned = await store.write(bans.active, THEN)
+    finally:
+        await store.close(0)
+    assert (ann.rank, ann.rating, ann.state) == (7, (1530, 1), {"best": [1, 2]})
+    assert (ann.preferences["preferences"], ann.preferences["displays"]) == ({"sparks": False}, ["night"])
+    assert {account: row["change"] for account, row in again.items()} == {"ann": 30, "zoe": -30}
+    assert [(row["nick"], row["score"]) for row in day] == [("Ann", 7)]
+    assert banned == [bans.Ban("address", "203.0.113.9", "Spam")]
+
+
+def test_a_recording_of_0_1_replays_to_its_own_hashes():
+    assert replay(FIRST / "match.replay", FIRST / "game.py") == pytest.approx(1080, abs=120)
+
+
+def test_a_game_a_config_file_and_a_map_of_0_1_load():
+    setup = prepare(load_plugin(FIRST / "game.py"), game_layers(FIRST / "config.toml", ()))
+    config, terrain = setup.config, setup.maps["yard"].terrain
+    assert (config.max_players, config.timers.map_time, config.idle_kick_timeout.player) == (12, 90_000, None)
+    assert (config.current_map, terrain.level_count, len(terrain.crates)) == ("yard", 2, 1)
+    server = read_settings(FIRST / "config.toml", (), {})
+    assert (server.port, server.limits.rooms) == (4000, 20)
