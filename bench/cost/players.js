@@ -75,19 +75,20 @@ async function fillRoom(number) {
   return players;
 }
 
-/** How far each tank drove, and how many shots were fired, between two places on a tape. */
+/** How far each tank drove between two places on a tape, and up to the second; and the shots between them. */
 function review(tape, from, to) {
   const driven = new Map();
   let [index, fired] = [0, 0];
   for (const { tanks, shots } of dialect.replay(tape.slice(0, to))) {
-    if (index++ < from) continue;
-    fired += shots;
+    const counts = index++ >= from;
+    if (counts) fired += shots;
     for (const [id, x, y] of tanks) {
-      const last = driven.get(id) ?? { x, y, distance: 0 };
-      driven.set(id, { x, y, distance: last.distance + Math.hypot(x - last.x, y - last.y) });
+      const last = driven.get(id) ?? { x, y, distance: 0, ever: 0 };
+      const step = Math.hypot(x - last.x, y - last.y);
+      driven.set(id, { x, y, distance: last.distance + (counts ? step : 0), ever: last.ever + step });
     }
   }
-  return { distances: [...driven.values()].map(({ distance }) => distance), shots: fired };
+  return { tanks: [...driven.values()], shots: fired };
 }
 
 function fail(reason) {
@@ -121,7 +122,8 @@ console.log(
     byteRates: rates('bytes'),
     keyRates: rates('sent'),
     gap: sortedGaps[Math.floor(sortedGaps.length * 0.99)] ?? seconds * 1000,
-    speeds: reviews.flatMap(({ distances }) => distances.map((distance) => distance / seconds)),
+    speeds: reviews.flatMap(({ tanks }) => tanks.map(({ distance }) => distance / seconds)),
+    journeys: reviews.flatMap(({ tanks }) => tanks.map(({ ever }) => ever)),
     shotRate: reviews.reduce((sum, { shots }) => sum + shots, 0) / seconds / players.length,
     cpu: (cpu.user + cpu.system) / 1e4 / seconds,
   }),

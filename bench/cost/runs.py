@@ -16,6 +16,9 @@ _SHOT_SLACK = 0.2
 # In world units a second. A tank is 8 long, and some spend a while against a wall.
 _SLOWEST_TANK = 1
 _SLOWEST_MEAN = 15
+_STUCK_SHARE = 0.1
+# Each tank must have driven its own length since it joined, which is before the measurement starts.
+_SHORTEST_JOURNEY = 8
 # Node collects garbage once, some eight seconds after it starts, and that is not its idle cost.
 _SETTLE_SECONDS = 12
 # Node gets cheaper for a dozen seconds as it compiles. Python needs only time for the tanks to spread out.
@@ -77,6 +80,7 @@ def summarise(seen: dict[str, Any], tick_rate: float | None) -> dict[str, float]
         "ticks": tick_rate,
         "shots": seen["shotRate"],
         "movingTanks": sum(speed >= _SLOWEST_TANK for speed in seen["speeds"]),
+        "drivenTanks": sum(journey >= _SHORTEST_JOURNEY for journey in seen["journeys"]),
         "meanSpeed": mean(seen["speeds"] or [0]),
     }
 
@@ -87,7 +91,8 @@ def problems_of(checks: dict[str, float], rooms: int) -> list[str]:
         "keys": scene.KEY_RATE * (1 - _SLACK),
         "ticks": scene.STEP_RATE * (1 - _SLACK),
         "shots": scene.SHOT_RATE * (1 - _SHOT_SLACK),
-        "movingTanks": rooms * scene.PLAYERS,
+        "movingTanks": rooms * scene.PLAYERS * (1 - _STUCK_SHARE),
+        "drivenTanks": rooms * scene.PLAYERS,
         "meanSpeed": _SLOWEST_MEAN,
     }
     return [

@@ -20,11 +20,17 @@ def test_targets_are_ratios_of_medians():
 
 
 def test_a_failed_check_voids_the_targets_that_rest_on_it():
-    seen = {"frameRates": [30, 20], "keyRates": [10], "cpu": 5, "shotRate": 1, "speeds": [30] * 29 + [0]}
+    seen = {"frameRates": [30, 20], "keyRates": [10], "cpu": 5, "shotRate": 1, "speeds": [30] * 26 + [0] * 4}
+    seen["journeys"] = [100] * 29 + [0]
     problems = problems_of(summarise(seen, tick_rate=100), rooms=1)
-    assert [problem.split()[0] for problem in problems] == ["frames", "ticks", "movingTanks"]
+    assert [problem.split()[0] for problem in problems] == ["frames", "ticks", "movingTanks", "drivenTanks"]
     spoiled = [*RUNS, Run(COLYSEUS, 5, 24, 100, 17, 35, problems=problems)]
     assert all(target.verdict.startswith("void") for target in report.targets(spoiled))
+
+
+def test_a_tank_that_drove_and_then_met_a_wall_voids_nothing():
+    seen = {"frameRates": [30], "keyRates": [10], "cpu": 5, "shotRate": 1, "speeds": [30] * 29 + [0]}
+    assert not problems_of(summarise(seen | {"journeys": [100] * 30}, tick_rate=120), rooms=1)
 
 
 def test_the_plot_labels_each_median():
