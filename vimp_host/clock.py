@@ -13,7 +13,7 @@ _MAX_TIMERS = 20_000
 
 def _instant(time: float) -> float:
     """To the nanosecond, so that 120 steps of 1000/120 end on 1000. `round` would cost five times more."""
-    return (time * 1e6 + 0.5) // 1 / 1e6
+    return (time * 1e6 + 0.5) // 1.0 / 1e6
 
 
 @dataclass(slots=True, eq=False)
@@ -78,7 +78,7 @@ class VirtualClock:
 
     def advance_to(self, target: float) -> None:
         """Fires every timer that is due by `target`, each at its own instant. Time never runs back."""
-        target = _instant(target)
+        target = (target * 1e6 + 0.5) // 1.0 / 1e6  # `_instant`, written out
         queue = self._queue
         while queue and queue[0][0] <= target:
             due, _, _, timer = heapq.heappop(queue)
@@ -123,10 +123,16 @@ class RealClock(VirtualClock):
 
         Room time never includes it, so neither a stall nor a sleep counts against anybody.
         """
-        lost = max(0.0, self.at(self._source()) - self._time - most)
-        self._origin += lost
-        self._epoch += lost
+        lost = self.at(self._source()) - self._time - most
+        if lost <= 0:
+            return 0.0
+        self.give_up(lost)
         return lost
+
+    def give_up(self, duration: float) -> None:
+        """Leaves that much of the system's time out of the room's."""
+        self._origin += duration
+        self._epoch += duration
 
     def set_to(self, monotonic: float) -> None:
         self._origin -= monotonic - self._time

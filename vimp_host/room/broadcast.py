@@ -80,13 +80,15 @@ class Broadcast:
 
     def send(self, round: Round, news: dict[str, Any]) -> None:
         audience = self._roster.audience
-        arrivals = [seat for seat in audience if seat.arrival]
+        # Few have anything of their own in any one frame.
+        addressed = [seat for seat in audience if seat.panel.changed or seat.mail or seat.arrival]
+        arrivals = [seat for seat in addressed if seat.arrival]
         settled = [seat for seat in audience if not seat.arrival] if arrivals else audience
         self._send_snapshots(round, settled, arrivals)
-        self._send_panels(round, audience)
+        self._send_panels(round, audience, addressed)
         self._send_stats(settled, arrivals)
         self._send_news(news, settled, arrivals)
-        self._post.flush(audience)
+        self._post.flush(audience, addressed)
         for seat in arrivals:
             seat.arrival = None
 
@@ -116,7 +118,7 @@ class Broadcast:
             seat.camera_reset, seat.shake = False, None
         return views
 
-    def _send_panels(self, round: Round, audience: list[Seat]) -> None:
+    def _send_panels(self, round: Round, audience: list[Seat], addressed: list[Seat]) -> None:
         seconds = self._seconds_left()
         time = [f"t:{seconds}"] if seconds != self._seconds else []
         self._seconds = seconds
@@ -124,7 +126,7 @@ class Broadcast:
             self._post.deliver(
                 Message(ServerPort.PANEL_DATA, time), [s for s in audience if not s.panel.changed]
             )
-        for seat in audience:
+        for seat in addressed:
             if seat.panel.changed and (cells := time + round.panel.changes(seat)):
                 self._post.send(ServerPort.PANEL_DATA, cells, seat)
 
@@ -132,6 +134,8 @@ class Broadcast:
         if not self._sends_stats:
             return
         old, self._table = self._table, self._scoreboard.table()
+        if old is self._table and not arrivals:
+            return
         for seen, seats in [(old, settled), *((seat.arrival.table, [seat]) for seat in arrivals)]:
             if seen is not self._table and any(changes := self._table.changes_since(seen)):
                 self._post.deliver(Message(ServerPort.STAT_DATA, changes), seats)

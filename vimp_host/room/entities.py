@@ -1,7 +1,7 @@
 """A round's entities and events, and the snapshot rows that they make."""
 
-from collections.abc import Callable, Iterator, Sequence
-from operator import attrgetter
+from collections.abc import Callable, Sequence
+from keyword import iskeyword
 from typing import Any
 
 from vimp_host.errors import UserError
@@ -17,9 +17,11 @@ _MAX_STILL = 30_000
 
 
 def row_reader(names: Sequence[str]) -> Callable[[Any], Row]:
-    if len(names) > 1:
-        return attrgetter(*names)
-    return lambda thing: tuple(getattr(thing, name) for name in names)
+    """Compiled if it can be: the interpreter reads attributes twice as fast as `attrgetter` does."""
+    if all(name.isascii() and name.isidentifier() and not iskeyword(name) for name in names):
+        reader: Callable[[Any], Row] = eval(f"lambda it: ({''.join(f'it.{name},' for name in names)})", {})
+        return reader
+    return lambda thing: tuple([getattr(thing, name) for name in names])
 
 
 def changes(block: Block, old: Rows, new: Rows) -> list[Any]:
@@ -27,7 +29,7 @@ def changes(block: Block, old: Rows, new: Rows) -> list[Any]:
     rows: list[Any] = (
         list(new.items()) if block.hot else [row for row in new.items() if old.get(row[0]) != row[1]]
     )
-    if block.kind != "indexedNoNull8":
+    if block.kind != "indexedNoNull8" and old.keys() != new.keys():
         rows += [(id, None) for id in old if id not in new]
     return rows
 
@@ -42,6 +44,7 @@ class Group:
         self.live: dict[int, Entity] = {}
         self.born: dict[int, float] = {}
         self.sent: Rows = {}
+        self.columns = {field.name: index for index, field in enumerate(block.fields)}
         self._read = row_reader([field.name for field in block.fields])
         self._ids = 2**32 if block.kind == "indexed32" else 255
         self._next_id = 0
@@ -74,6 +77,8 @@ class Group:
         return {id: read(entity) for id, entity in self.live.items()}
 
     def collect(self) -> list[Any]:
+        if not (self.live or self.sent):
+            return []
         old, self.sent = self.sent, self.rows()
         if not self.block.hot and old == self.sent:
             return []
@@ -149,10 +154,10 @@ class Entities:
             raise _unregistered(entity, Entity)
         return self.groups[type(entity)]
 
-    def groups_of(self, kind: type[Entity]) -> Iterator[Group]:
+    def groups_of(self, kind: type[Entity]) -> list[Group]:
         if not isinstance(kind, type):
             raise UserError(f"Give a class, such as {type(kind).__name__}, and not one of its instances")
-        return (group for known, group in self.groups.items() if issubclass(known, kind))
+        return [group for known, group in self.groups.items() if issubclass(known, kind)]
 
     def emit(self, event: Event) -> None:
         if type(event) not in self._event_readers:

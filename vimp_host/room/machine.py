@@ -4,7 +4,7 @@ import hashlib
 import struct
 from typing import Any
 
-from vimp_host.clock import Clock
+from vimp_host.clock import Clock, Timer
 from vimp_host.errors import UserError
 from vimp_host.game.commands import BOTS_VOTE
 from vimp_host.game.game import Game
@@ -73,6 +73,8 @@ class RoomMachine:
         config = setup.config
         self.setup, self.clock, self.outlet, self.spec = setup, clock, outlet, spec or RoomSpec()
         self.tick = 0
+        self.rhythm: Timer | None = None
+        """The timer of the ticks. A change of map starts a new one."""
         self._send_rate = config.timers.network_send_rate
         self._restarting = self._ending = self._closed = False
         self._roster_news: tuple[int, list[dict[str, Any]]] = (-1, [])
@@ -163,14 +165,14 @@ class RoomMachine:
                 self._shut(CloseCode(event.code))
 
     def close(self) -> None:
-        self._closed = True
+        self._closed, self.rhythm = True, None
         self.timers.stop_all()
         if hasattr(self, "round"):
             self.round.close()
 
     @property
     def next_frame(self) -> float:
-        timer = self.timers.get("tick")
+        timer = self.rhythm
         if not timer:
             return float("inf")
         return timer.start + timer.period * self._send_rate * (timer.fired // self._send_rate + 1)
@@ -221,6 +223,7 @@ class RoomMachine:
         """Pings fall on frames, which is when a driver writes, so they measure the link and not the wait."""
         timers = self.setup.config.timers
         self.timers.start("tick", timers.time_step, repeats=True, last=True)
+        self.rhythm = self.timers.get("tick")
         self.timers.start("ping", timers.rtt_ping_interval, repeats=True)
 
     def restart_round(self) -> None:
@@ -266,7 +269,7 @@ class RoomMachine:
     def _tick(self) -> None:
         self.tick += 1
         self.round.step()
-        timer = self.timers.get("tick")
+        timer = self.rhythm
         if timer and timer.fired % self._send_rate == 0:
             self.broadcast.brief_recast(self.round)
             self.broadcast.send(self.round, self._news())
@@ -347,6 +350,7 @@ class RoomMachine:
         self.tick, self.broadcast.seq = saved["tick"], saved["frame"]
         for name in _SAVED_PARTS:
             getattr(self, name).load(saved[name])
+        self.rhythm = self.timers.get("tick")
 
     def _open_round(self, checkpoint: bytes) -> None:
         self.outlet.notice(Checkpointed(checkpoint))

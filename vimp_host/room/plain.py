@@ -13,6 +13,8 @@ _MAX_INTEGER = 2**53
 
 def shown(value: object, what: str) -> int | float | str:
     """Text, or a number to two decimals."""
+    if type(value) is int and -_MAX_INTEGER < value < _MAX_INTEGER:
+        return value
     if isinstance(value, str):
         return printable(value)
     if isinstance(value, Real) and value < _MAX_INTEGER and not value <= -_MAX_INTEGER:

@@ -40,9 +40,10 @@ class Post:
     def announce(self, code: str, *params: object, to: Seat | None = None) -> None:
         self.queue(ServerPort.CHAT_DATA, chat_line(code, *map(printable, params)), to)
 
-    def flush(self, audience: Sequence[Seat]) -> None:
+    def flush(self, audience: Sequence[Seat], addressed: Sequence[Seat]) -> None:
+        """`addressed` must include all of the audience who have mail."""
         while self._public:
             self.deliver(self._public.popleft(), audience)
-        for seat in audience:
+        for seat in addressed:
             while seat.mail:
                 self.deliver(seat.mail.popleft(), [seat])

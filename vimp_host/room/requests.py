@@ -30,8 +30,8 @@ class Requests:
     def _input(self, seat: Seat, payload: Any) -> None:
         machine = self._machine
         if input := parse_input(payload):
-            if input.view is not None:
-                frames_behind = machine.broadcast.seq + 1 - input.view
+            if (view := input.view) is not None:
+                frames_behind = machine.broadcast.seq + 1 - view
                 seat.view_lag = frames_behind * self._frame_time - (
                     machine.next_frame - machine.clock.monotonic()
                 )

@@ -70,9 +70,10 @@ class Round:
             return
         self._steps += 1
         # Bots take turns, so that no tick pays for all of them.
-        for bot in self._roster.bots[self._steps % self._think_every :: self._think_every]:
-            if bot.alive:
-                self._think(bot)
+        if bots := self._roster.bots:
+            for bot in bots[self._steps % self._think_every :: self._think_every]:
+                if bot.alive:
+                    self._think(bot)
         dt = self._dt
         if move := self._move:
             for actor, keys in self._driven.values():

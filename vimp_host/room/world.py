@@ -2,7 +2,6 @@
 
 import math
 from collections import deque
-from collections.abc import Iterator
 
 from vimp_host.clock import Clock
 from vimp_host.errors import UserError
@@ -19,6 +18,7 @@ Picture = dict[str, Rows]
 
 # Box2D keeps resting bodies a hair apart; this share of a shape's size closes that gap.
 _TOUCH_MARGIN = 0.02
+_FARTHEST = 1e9
 _VELOCITIES = ("vx", "vy", "spin")
 
 
@@ -90,7 +90,7 @@ class World:
         return [
             entity
             for group in self.entities.groups_of(kind)
-            for entity, pose in self._poses(group, x, y, radius, rewind)
+            for entity, pose in self._poses(group, x, y, radius, radius, rewind)
             if entity.level == level and point_distance(group.shape, pose, x, y) <= radius
         ]
 
@@ -109,10 +109,11 @@ class World:
         nearest = self.terrain.wall_distance(x, y, angle, length, level)
         nearest, crate = self.physics.crate_ray(x, y, angle, nearest, level) or (nearest, None)
         found = None
-        half = nearest / 2
+        half = min(nearest, _FARTHEST) / 2
+        half_x, half_y = dx * half, dy * half
         for group in self.entities.groups_of(kind) if kind else ():
             reach = group.shape.reach
-            for entity, pose in self._poses(group, x + dx * half, y + dy * half, half, rewind):
+            for entity, pose in self._poses(group, x + half_x, y + half_y, abs(half_x), abs(half_y), rewind):
                 if (
                     abs((pose[0] - x) * dy - (pose[1] - y) * dx) > reach
                     or entity is ignored
@@ -125,37 +126,37 @@ class World:
         return Hit(x + dx * nearest, y + dy * nearest, nearest, found, crate)
 
     def _poses(
-        self, group: Group, x: float, y: float, radius: float, rewind: float
-    ) -> Iterator[tuple[Entity, Pose]]:
-        """Candidates near a point, placed as a client drew them `rewind` ms ago: between two frames."""
-        names = [field.name for field in group.block.fields] if rewind and group.block.hot else []
-        if not (self._history and "x" in names and "y" in names):
-            yield from ((entity, (entity.x, entity.y, entity.angle)) for entity in group.around(x, y, radius))
-            return
-        ix, iy, ia = names.index("x"), names.index("y"), names.index("angle") if "angle" in names else None
+        self, group: Group, x: float, y: float, half_x: float, half_y: float, rewind: float
+    ) -> list[tuple[Entity, Pose]]:
+        """Candidates in a box round a point, as a client drew them `rewind` ms ago: between two frames."""
+        columns = group.columns
+        if not (rewind and group.block.hot and self._history and "x" in columns and "y" in columns):
+            return [(e, (e.x, e.y, e.angle)) for e in group.around(x, y, max(half_x, half_y))]
+        ix, iy, ia = columns["x"], columns["y"], columns.get("angle")
         then = self._clock.monotonic() - rewind
-        early = late = self._history[0]
-        for late in self._history:
-            if late[0] > then:
+        early = late = self._history[-1]
+        for early in reversed(self._history):
+            if early[0] <= then:
                 break
-            early = late
+            late = early
         share = (then - early[0]) / (late[0] - early[0]) if late is not early else 0.0
         before, after = early[1][group.block.key], late[1][group.block.key]
-        reach = radius + group.shape.reach
+        reach_x, reach_y = half_x + group.shape.reach, half_y + group.shape.reach
+        left, right, top, bottom = x - reach_x, x + reach_x, y - reach_y, y + reach_y
+        poses: list[tuple[Entity, Pose]] = []
         for id, a in before.items():
             b = after.get(id, a)
-            seen_x, seen_y = a[ix] + (b[ix] - a[ix]) * share, a[iy] + (b[iy] - a[iy]) * share
+            if not left <= (seen_x := a[ix] + (b[ix] - a[ix]) * share) <= right:
+                continue
+            seen_y = a[iy] + (b[iy] - a[iy]) * share
             # A row from before its birth belongs to an earlier holder of the id, whom nobody can hit now.
-            if (
-                -reach <= seen_x - x <= reach
-                and -reach <= seen_y - y <= reach
-                and group.born.get(id, math.inf) <= early[0]
-            ):
+            if top <= seen_y <= bottom and group.born.get(id, math.inf) <= early[0]:
                 entity = group.live[id]
                 angle = (
                     entity.angle if ia is None else a[ia] + math.remainder(b[ia] - a[ia], math.tau) * share
                 )
-                yield entity, (seen_x, seen_y, angle)
+                poses.append((entity, (seen_x, seen_y, angle)))
+        return poses
 
     def _crates(self) -> Picture:
         if not self._crate_block:

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Coroutine
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from vimp_host.room.events import Connect, Disconnect, Identify, Receive, Release, Resume
@@ -23,6 +24,8 @@ log = logging.getLogger(__name__)
 _KEYS = int(ClientPort.KEYS_DATA)
 _RESUME_VERSION = 1
 _MAX_HELD = 32
+# A named tuple's own constructor is Python code, and this runs for every key.
+_make_receive = partial(tuple.__new__, Receive)
 
 
 class Client:
@@ -68,9 +71,9 @@ class Client:
         elif message := parse_message(data):
             port, payload = message
             if port == _KEYS and self.seat is not None:
-                self.room.post(Receive(self.conn, port, payload), stamp)
+                self.room.post(_make_receive((self.conn, port, payload)), stamp)
             else:
-                self._route(port, payload)
+                self._route(port, payload, stamp)
 
     def lost(self, clean: bool) -> None:
         self.detach()
@@ -92,6 +95,7 @@ class Client:
 
     def seated(self, seat: int, game_id: int) -> None:
         self.seat, self.game_id = seat, game_id
+        self.link.ticker = self._host.ticker
         self._deadline.cancel()
         self._host.handshaking.pop(self, None)
 
@@ -131,7 +135,7 @@ class Client:
         if self._check:
             self._check.cancel()
 
-    def _route(self, port: int, payload: Any) -> None:
+    def _route(self, port: int, payload: Any, stamp: float | None = None) -> None:
         """Secrets stop here: they must reach neither the room nor its journal."""
         if self._check:
             if len(self._held) < _MAX_HELD:
@@ -146,7 +150,7 @@ class Client:
             if self.seat is None:
                 self._hold_messages_for(self._identify(token, payload))
         else:
-            self.room.post(Receive(self.conn, port, payload))
+            self.room.post(Receive(self.conn, port, payload), stamp)
 
     def _hold_messages_for(self, check: Coroutine[None, None, None]) -> None:
         self._check = asyncio.create_task(check)

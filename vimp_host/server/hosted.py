@@ -6,7 +6,7 @@ import time
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from vimp_host.clock import RealClock
+from vimp_host.clock import RealClock, Timer
 from vimp_host.game.setup import Setup
 from vimp_host.room.events import (
     Checkpointed,
@@ -70,6 +70,7 @@ class HostedRoom:
         self._inbox: list[tuple[float, RoomEvent]] = []
         self._last_conn = 0
         self._ticking = False
+        self._rhythm: Timer | None = None
         self._clamped: set[Clamped] = set()
         self._awaiting_players: asyncio.TimerHandle | None = None
 
@@ -96,9 +97,10 @@ class HostedRoom:
         """The event takes effect at its own instant, when the room next wakes."""
         if self.frozen:
             return
-        if stamp:
-            self._host.ticker.heard(stamp)
-        self._inbox.append((stamp or self._now(), event))
+        if stamp is None:
+            self._host.ticker.release()
+            stamp = self._now()
+        self._inbox.append((stamp, event))
         if not self._ticking and not self.closed:
             self._set_ticking(True)
 
@@ -116,13 +118,15 @@ class HostedRoom:
         except (Exception, SystemExit) as error:
             self._host.crashed(self, error)
             return
-        self._flush()
-        self.meter.woke(started - self.due, self._now() - started, self.machine.tick - first_tick)
+        sent = self._flush()
+        self.meter.woke(started - self.due, self._now() - started, self.machine.tick - first_tick, sent)
         if self.frozen:
             self._set_ticking(False)
         elif not self.machine.asleep:
             nap_end = self._clock.monotonic() + _LONGEST_NAP_MS
             self.due = self._clock.stamp_of(min(self.machine.next_frame, nap_end))
+            if self._rhythm is not self.machine.rhythm:
+                self._find_company()
         elif not self._inbox:
             self._set_ticking(False)
 
@@ -196,16 +200,24 @@ class HostedRoom:
             for _, event in inbox:
                 handle(event)
             clock.cap_lag(0)
+            self._rhythm = None
             return
         if lost := clock.cap_lag(self._host.settings.limits.catch_up_time):
             self.meter.lost(lost / self.machine.setup.config.timers.time_step)
         for stamp, event in inbox:
-            clock.advance_to(clock.at(stamp))
-            handle(event)
+            handle(event, clock.at(stamp))
         clock.advance_to(clock.at(now))
-        if self.machine.next_frame <= clock.at(now + EARLY):
-            clock.advance_to(self.machine.next_frame)
+        if (next_frame := self.machine.next_frame) <= clock.at(now + EARLY):
+            clock.advance_to(next_frame)
         self.journal.mark()
+
+    def _find_company(self) -> None:
+        """Only on waking up and at a change of map, when nobody can see the room stand still."""
+        self._rhythm, timers = self.machine.rhythm, self.machine.setup.config.timers
+        if (period := timers.time_step * timers.network_send_rate) <= _LONGEST_NAP_MS:
+            wait = self._host.ticker.wait_for_company(self, period / 1000)
+            self._clock.give_up(wait * 1000)
+            self.due += wait
 
     def _seat(self, seated: Seated) -> None:
         seat = next(seat for seat in self.machine.seats if seat.seat == seated.seat)
@@ -225,9 +237,8 @@ class HostedRoom:
         if clients and not self._ticking:
             self._set_ticking(True)
 
-    def _flush(self) -> None:
-        sent = sum([client.flush() for client in list(self.clients.values()) if client.outbox])
-        self._host.metrics.sent_bytes.inc(sent)
+    def _flush(self) -> int:
+        return sum([client.flush() for client in list(self.clients.values()) if client.outbox])
 
     def _set_ticking(self, ticking: bool) -> None:
         self._ticking = ticking
@@ -257,8 +268,9 @@ class _Outlet:
             if client := clients.get(conn):
                 if behind := client.link.behind:
                     self._dropped_frames.inc()
-                if data := client.writer.write(frame, view, behind):
-                    client.outbox += header(BINARY, len(data)), data
+                if parts := client.writer.parts(frame, view, behind):
+                    start, body = parts
+                    client.outbox += header(BINARY, len(start) + len(body)), start, body
 
     def close(self, conn: int, code: CloseCode) -> None:
         if client := self._clients.get(conn):

@@ -16,6 +16,7 @@ from websockets.typing import Subprotocol
 
 from vimp_host.server.framing import BINARY, MASKED, SHORT, TEXT, measure
 from vimp_host.server.settings import Limits
+from vimp_host.server.ticker import Ticker
 from vimp_host.wire.codes import CLOSE_REASONS, CloseCode
 
 SUBPROTOCOLS = ("vimp.msgpack.compact", "vimp.compact", "vimp.msgpack")
@@ -24,6 +25,7 @@ _LEAVING = (1000, 1001, 1005)  # normal, tab closed, no code given
 _INVALID_TEXT = 1007
 _MAX_REASON = 123
 _PROBES_IN_FLIGHT = 2
+_HELD_BYTES = 256
 # What a frame costs against `bytesPerSecond` besides its size, so that a flood of empty ones counts too.
 _FRAME_COST = 64
 # Left to itself, the kernel takes megabytes for a client that has stopped reading.
@@ -61,6 +63,8 @@ class Link(asyncio.Protocol):
         self.open = False
         self.behind = False
         """Whether the client has yet to read what it was sent earlier."""
+        self.ticker: Ticker | None = None
+        """If set, small messages wait there to be parsed. They keep their order and their stamps."""
         self._blocked = False
         self._unanswered_probes = 0
         self._door = door
@@ -95,6 +99,8 @@ class Link(asyncio.Protocol):
                     sock.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 4 * _UNSENT_BYTES)
 
     def connection_lost(self, exc: Exception | None) -> None:
+        if self.ticker:
+            self.ticker.release()
         self._door.links.pop(self, None)
         if self._timer:
             self._timer.cancel()
@@ -108,9 +114,15 @@ class Link(asyncio.Protocol):
         self._count_probes(self._unanswered_probes)
 
     def data_received(self, data: bytes) -> None:
+        if self.ticker:
+            if self.open and 0 < len(data) <= _HELD_BYTES and TEXT <= data[0] <= BINARY:
+                return self.ticker.hold(self._read, data)
+            self.ticker.release()
+        return self._read(data, self._now())
+
+    def _read(self, data: bytes, stamp: float) -> None:
         if not self.open:
             return self._receive_outside_play(data)
-        stamp = self._now()
         if stamp >= self._budget_until:
             self._budget, self._budget_until = self._limits.bytes_per_second, stamp + 1
         if self._unread:
@@ -118,7 +130,7 @@ class Link(asyncio.Protocol):
         at, length = 0, len(data)
         while at + 1 < length and self.listener and self._budget > 0:
             kind, size = data[at], data[at + 1] - MASKED
-            if 0 <= size <= SHORT and kind in (TEXT, BINARY) and not self._fragments:
+            if 0 <= size <= SHORT and TEXT <= kind <= BINARY and not self._fragments:
                 end = at + 6 + size
                 if end > length:
                     break

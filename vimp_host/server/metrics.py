@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 _BUCKETS = (0.0001, 0.00025, 0.0005, 0.001, 0.002, 0.004, 0.008, 0.016, 0.033, 0.066, 0.25, 1.0)
 _HISTORY_SECONDS = 120
 _RECENT_SECONDS = 3
+_UNPUBLISHED_WAKES = 64
 
 
 class Metrics(Collector):
@@ -21,8 +22,10 @@ class Metrics(Collector):
 
     def __init__(self, host: "Host") -> None:
         self._host = host
+        self.wakes: list[tuple[RoomMeter, float, float, int, int]] = []
+        """Those not yet in the series, which cost far less to update many at a time."""
         self.registry = registry = CollectorRegistry()
-        registry.register(self)
+        registry.register(self)  # First, so that `collect` brings the other series up to date.
         ProcessCollector(registry=registry)
 
         def counter(name: str, meaning: str, *labels: str) -> Counter:
@@ -47,7 +50,21 @@ class Metrics(Collector):
         self.errors = counter("errors", "Exceptions, by where they arose", "kind")
         self.errors.labels("game")
 
+    def publish(self) -> None:
+        wakes, self.wakes = self.wakes, []
+        sent, ticks_run = 0, dict[Counter, int]()
+        for meter, late, took, ticks, size in wakes:
+            sent += size
+            if ticks > 0:
+                ticks_run[meter.tick_count] = ticks_run.get(meter.tick_count, 0) + ticks
+                meter.tick_time.observe(took / ticks)
+                meter.lateness.observe(max(0.0, late))
+        self.sent_bytes.inc(sent)
+        for counter, ticks in ticks_run.items():
+            counter.inc(ticks)
+
     def collect(self) -> Iterator[Metric]:
+        self.publish()
         host = self._host
         rooms = GaugeMetricFamily("vimp_rooms", "Open rooms, asleep or not", labels=["game"])
         players = GaugeMetricFamily(
@@ -76,9 +93,10 @@ class RoomMeter:
         self.history: deque[tuple[float, float]] = deque(maxlen=_HISTORY_SECONDS)
         self.lost_ticks = 0.0
         self._loads: deque[float] = deque(maxlen=_RECENT_SECONDS)
-        self._tick_time = metrics.tick_time.labels(game)
-        self._lateness = metrics.lateness.labels(game)
-        self._tick_count = metrics.ticks.labels(game)
+        self._metrics = metrics
+        self.tick_time = metrics.tick_time.labels(game)
+        self.lateness = metrics.lateness.labels(game)
+        self.tick_count = metrics.ticks.labels(game)
         self._lost_count = metrics.lost_ticks.labels(game)
         self._since, self._busy, self._ticks, self._worst = now, 0.0, 0, 0.0
 
@@ -91,14 +109,15 @@ class RoomMeter:
     def tick_ms(self) -> float:
         return self.history[-1][0] if self.history else 0.0
 
-    def woke(self, late: float, took: float, ticks: int) -> None:
+    def woke(self, late: float, took: float, ticks: int, sent: int) -> None:
         self._busy += took
         if ticks > 0:
             self._ticks += ticks
-            self._worst = max(self._worst, took / ticks)
-            self._tick_count.inc(ticks)
-            self._tick_time.observe(took / ticks)
-            self._lateness.observe(max(0.0, late))
+            if took / ticks > self._worst:
+                self._worst = took / ticks
+        self._metrics.wakes.append((self, late, took, ticks, sent))
+        if len(self._metrics.wakes) >= _UNPUBLISHED_WAKES:
+            self._metrics.publish()
 
     def lost(self, ticks: float) -> None:
         self.lost_ticks += ticks

@@ -47,12 +47,14 @@ class Journal:
         self._machine = RoomMachine(self._setup, self._clock, tap, self._spec, checkpoint, strict=strict)
         return self._machine
 
-    def handle(self, event: RoomEvent) -> None:
+    def handle(self, event: RoomEvent, at: float = 0.0) -> None:
+        """Moves the clock on to `at` first, if that is later."""
         machine, clock = self._machine, self._clock
         assert machine
-        now = clock.monotonic()
         # A replay fires whatever is due before each event, so the live room must too.
-        clock.advance_to(now)
+        now = clock.monotonic()
+        clock.advance_to(at if at > now else now)
+        now = clock.monotonic()
         noted = event
         if type(event) is Receive and type(event.payload) is dict:
             noted = event._replace(payload={k: v for k, v in event.payload.items() if k not in _SECRETS})

@@ -7,11 +7,11 @@ so it is exact and errors cannot add up.
 
 # ruff: noqa: B905  (a `strict` argument doubles the cost of each zip, and the lengths agree by construction)
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache
-from itertools import compress
+from itertools import compress, repeat
 from math import copysign, floor
-from operator import methodcaller, sub
+from operator import sub
 from typing import NamedTuple
 
 from vimp_host.wire.decode import FrameError, Rows, row_name
@@ -23,55 +23,66 @@ ID_BITS = 256
 _BITS = [1 << row_id for row_id in range(ID_BITS)]
 
 
-class _Columns(NamedTuple):
-    """A section's live rows in the order of their ids, as one list of places a field."""
+class _Table(NamedTuple):
+    """A section's live rows by id: as they were packed, and as places."""
 
-    ids: list[int]
-    bits: list[int]
-    removed: list[int]
-    places: list[Sequence[int]]
+    rows: dict[int, bytes]
+    places: dict[int, Sequence[int]]
+
+
+_EMPTY = _Table({}, {})
 
 
 def pack_delta(section: Section, before: Section | None) -> bytes:
     """Raises `OverflowError` if a value has moved too far for a step."""
-    old = _columns(before or Section(section.block, []))
-    if before and section.rows == before.rows:
-        section.columns = old
-    ids, bits, removed, places = _columns(section)
+    block = section.block
+    old_rows, places = (before.table or _read_table(before)) if before else _EMPTY
+    rows, removed = _live_rows(section)
     toggled: Collection[int] = ()
-    earlier = old.places
-    if ids != old.ids:
-        toggled = {*ids} ^ {*old.ids}
-        by_id = [dict(zip(old.ids, column)) for column in earlier]
-        earlier = [[column.get(row_id, 0) for row_id in ids] for column in by_id]
+    if rows.keys() == old_rows.keys():
+        places = places.copy()
+    else:
+        toggled, zeros = rows.keys() ^ old_rows.keys(), (0,) * len(block.formats)
+        places = {row_id: places.get(row_id, zeros) for row_id in rows}
 
-    fields, parts = 0, []
-    for index, (now, then) in enumerate(zip(places, earlier)):
-        if now != then and any(steps := [*map(sub, now, then)]):
+    ids = sorted([row_id for row_id, row in rows.items() if row != old_rows.get(row_id)])
+    columns = _columns(block, map(rows.__getitem__, ids))
+    earlier = zip(*map(places.__getitem__, ids))
+    places.update(zip(ids, zip(*columns)))
+    section.table = _Table(rows, places)
+
+    fields, parts, bits = 0, [], [*map(_BITS.__getitem__, ids)]
+    for index, (now, then) in enumerate(zip(columns, earlier)):
+        if now != then:
+            steps = [*map(sub, now, then)]
             fields |= 1 << index
             parts.append(_mask(sum(compress(bits, steps))))
             parts += map(_STEPS.__getitem__, filter(None, steps))
-    start = section.block.id.to_bytes()
-    return b"".join([start, _bit_set(toggled), _bit_set(removed), _mask(fields), *parts])
+    return b"".join([block.id.to_bytes(), _bit_set(toggled), _bit_set(removed), _mask(fields), *parts])
 
 
-def _columns(section: Section) -> _Columns:
-    if section.columns is None:
-        block = section.block
-        live = {row[0]: row for row in section.rows}
-        removed = [row_id for row_id, row in live.items() if not row[1]] if block.layout.nullable else []
-        ids = sorted(live.keys() - removed if removed else live)
-        rows = map(live.__getitem__, ids)
-        if block.optional_from:  # Padding makes zeros of a missing tail.
-            rows = map(methodcaller("ljust", block.record.size, b"\0"), rows)
-        values = [*zip(*block.record.iter_unpack(b"".join(rows)))]
-        places: list[Sequence[int]] = [
-            _places(column) if form == "f" else column
-            for form, column in zip(block.formats, values or [()] * len(block.formats))
-        ]
-        section.columns = _Columns(ids, [*map(_BITS.__getitem__, ids)], removed, places)
-    columns: _Columns = section.columns
-    return columns
+def _read_table(section: Section) -> _Table:
+    rows, _ = _live_rows(section)
+    places = zip(*_columns(section.block, rows.values())) if section.block.formats else repeat(())
+    return _Table(rows, dict(zip(rows, places)))
+
+
+def _live_rows(section: Section) -> tuple[dict[int, bytes], list[int]]:
+    """Also gives the ids of the rows that are removals."""
+    rows = {row[0]: row for row in section.rows}
+    removed = [row_id for row_id, row in rows.items() if not row[1]] if section.block.layout.nullable else []
+    for row_id in removed:
+        del rows[row_id]
+    return rows, removed
+
+
+def _columns(block: Block, rows: Iterable[bytes]) -> list[tuple[int, ...]]:
+    """The rows' places, as one tuple a field."""
+    if block.optional_from:  # Padding makes zeros of a missing tail.
+        size = block.record.size
+        rows = [row.ljust(size, b"\0") for row in rows]
+    values = zip(*block.record.iter_unpack(b"".join(rows)))
+    return [tuple(_places(column)) if form == "f" else column for form, column in zip(block.formats, values)]
 
 
 def _places(values: Sequence[float]) -> list[int]:

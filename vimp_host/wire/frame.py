@@ -17,7 +17,7 @@ Blocks = Sequence[tuple[str, Sequence[Any]]]
 
 
 class Frame:
-    """One moment of a room. Each form of its body is made when first asked for, and then shared."""
+    """One moment of a room. Each form of its body is made at most once, and then shared."""
 
     def __init__(
         self, seq: int, server_time: float, sections: dict[str, Section], previous: "Frame | None"
@@ -27,15 +27,19 @@ class Frame:
         self.sections = sections
         # Only the sections are kept: a link to the frame itself would keep every earlier one alive.
         self.base = previous.sections if previous and (previous.seq + 1) & 0xFFFFFFFF == self.seq else None
-
-    @cached_property
-    def body(self) -> bytes:
+        self.body = b"".join([section.encode() for section in sections.values()])
         """Every block, in format 5."""
-        return b"".join([section.encode() for section in self.sections.values()])
+        self._has_delta = False
+        self._delta: bytes | None = None
 
-    @cached_property
+    @property
     def delta(self) -> bytes | None:
         """Every block, in the compact format. None if there is no base, or a value has moved too far."""
+        if not self._has_delta:
+            self._delta, self._has_delta = self._pack_delta(), True
+        return self._delta
+
+    def _pack_delta(self) -> bytes | None:
         if self.base is None:
             return None
         try:

@@ -1,7 +1,6 @@
 """The start of a frame, which differs from client to client."""
 
 from collections.abc import Sequence
-from math import isfinite
 from struct import Struct, error
 from typing import NamedTuple
 
@@ -34,21 +33,13 @@ def pack_header(version: int, seq: int, server_time: float, view: View) -> bytes
         x, y = camera
         game_id, input_seq, state, centering = player
         try:
-            if isfinite(sum(state, x + y)):
+            a, b, c, d, e, f, g, h = state
+            if (x + y + a + b + c + d + e + f + g + h) * 0.0 == 0.0:  # All are finite.
                 return _USUAL(
-                    _PORT,
-                    version,
-                    seq,
-                    server_time,
-                    _USUAL_FLAGS,
-                    x,
-                    y,
-                    game_id,
-                    input_seq,
-                    *state,
-                    centering,
-                )
-        except (error, OverflowError, TypeError):
+                    _PORT, version, seq, server_time, _USUAL_FLAGS, x, y,
+                    game_id, input_seq, a, b, c, d, e, f, g, h, centering,
+                )  # fmt: skip
+        except (error, OverflowError, TypeError, ValueError):
             pass
 
     flags, parts = 0, b""

@@ -27,6 +27,7 @@ class Message:
     def __init__(self, port: int, payload: object = None) -> None:
         self.port = int(port)
         self.payload = payload
+        self._json = b""
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Message) and (self.port, self.payload) == (other.port, other.payload)
@@ -34,9 +35,11 @@ class Message:
     def __repr__(self) -> str:
         return f"Message({self.port}, {self.payload!r})"
 
-    @cached_property
+    @property
     def json(self) -> bytes:
-        return _encode_json([self.port, self.payload]).encode(errors="replace")
+        if not self._json:
+            self._json = _encode_json([self.port, self.payload]).encode("utf-8", "replace")
+        return self._json
 
     @cached_property
     def msgpack(self) -> bytes:
@@ -103,7 +106,7 @@ def parse_input(payload: object) -> KeyInput | AimInput | None:
         seq, action, name, text = key.groups()
         view = None if text is None else float(text)
         if view is None or abs(view) <= F32_MAX:
-            return KeyInput(int(seq) & 0xFFFFFFFF, action == "down", name, view)
+            return tuple.__new__(KeyInput, (int(seq) & 0xFFFFFFFF, action == "down", name, view))
     elif aim := _AIM(payload):
         x, y = float(aim[2]), float(aim[3])
         view = None if aim[5] is None else float(aim[5])

@@ -22,7 +22,7 @@ class Section:
 
     block: Block
     rows: list[bytes]
-    columns: Any = None
+    table: Any = None
     """The compact format's reading of the rows, kept for the next frame's delta."""
 
     def encode(self) -> bytes:

@@ -26,15 +26,20 @@ class FrameWriter:
 
     def write(self, frame: Frame, view: View, behind: bool = False) -> bytes | None:
         """For a client that is `behind`, only what must arrive, or None if nothing must."""
+        parts = self.parts(frame, view, behind)
+        return parts and parts[0] + parts[1]
+
+    def parts(self, frame: Frame, view: View, behind: bool) -> tuple[bytes, bytes] | None:
+        """The same as `write`, as the client's own header and the shared body."""
         if behind:
             self._sent = None
             if not (frame.events or view.reset or view.shake is not None):
                 return None
-            return pack_header(SNAPSHOT_FORMAT_VERSION, frame.seq, frame.server_time, view) + frame.events
+            return pack_header(SNAPSHOT_FORMAT_VERSION, frame.seq, frame.server_time, view), frame.events
         sent, self._sent = self._sent, frame.sections
         if self._compact and sent is frame.base and (delta := frame.delta) is not None:
-            return pack_header(DELTA_FORMAT_VERSION, frame.seq, frame.server_time, view) + delta
-        return pack_header(SNAPSHOT_FORMAT_VERSION, frame.seq, frame.server_time, view) + frame.body
+            return pack_header(DELTA_FORMAT_VERSION, frame.seq, frame.server_time, view), delta
+        return pack_header(SNAPSHOT_FORMAT_VERSION, frame.seq, frame.server_time, view), frame.body
 
 
 class FrameReader:

@@ -9,7 +9,7 @@ import gc
 import math
 import struct
 import weakref
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -40,15 +40,8 @@ class Filter(NamedTuple):
     hits: int
 
 
-class Motion(NamedTuple):
-    """Where the bodies of a batch are and how they move, as one list for each quantity."""
-
-    x: list[float]
-    y: list[float]
-    angle: list[float]
-    vx: list[float]
-    vy: list[float]
-    spin: list[float]
+Motion = tuple[Iterable[float], ...]
+"""For the bodies of a batch: every x, y, cosine, sine, vx, vy and spin. It holds until the next call."""
 
 
 class World:
@@ -173,57 +166,50 @@ class Batch:
 
     def write_velocities(self, values: Sequence[float]) -> None:
         """Takes vx and vy of each body in turn, and after them each body's spin."""
-        if self._is_ready():
+        if self._raw is None:
+            self._build()
+        if self._solids and self._world.is_open:
+            raw = self._raw
             self._pack(*values)
-            self._raw.set_linear_velocities(self._velocities)
-            self._raw.set_angular_velocities(self._spins)
+            raw.set_linear_velocities(self._velocities)
+            raw.set_angular_velocities(self._spins)
 
     def read(self) -> Motion:
-        self._fetch()
-        return self._motion()
-
-    def read_if_changed(self) -> Motion | None:
-        self._fetch()
-        before, self._last_read = self._last_read, self._buffer.tobytes()
-        return None if before == self._last_read else self._motion()
-
-    def _fetch(self) -> None:
-        if self._is_ready():
+        if self._raw is None:
+            self._build()
+        if self._solids and self._world.is_open:
             raw = self._raw
             raw.get_linear_velocities(self._velocities)
             raw.get_angular_velocities(self._spins)
             # `get_transforms` would do for both, but it leaves out the sine.
             raw.get_positions(self._positions)
             raw.get_rotations(self._rotations)
+        return self._motion
 
-    def _motion(self) -> Motion:
-        values, n = self._buffer.tolist(), len(self._solids)
-        return Motion(
-            values[3 * n : 5 * n : 2],
-            values[3 * n + 1 : 5 * n : 2],
-            list(map(math.atan2, values[5 * n + 1 :: 2], values[5 * n :: 2])),
-            values[0 : 2 * n : 2],
-            values[1 : 2 * n : 2],
-            values[2 * n : 3 * n],
-        )
+    def read_if_changed(self) -> Motion | None:
+        motion = self.read()
+        before, self._last_read = self._last_read, self._values.tobytes()
+        return None if before == self._last_read else motion
 
     def _forget(self, solid: Solid) -> None:
         self._solids.remove(solid)
         self._raw = None
 
-    def _is_ready(self) -> bool:
-        if self._raw is None:  # Box2D's batch cannot drop a body, so any change builds a new one.
-            n = len(self._solids)
-            self._raw = b2.Bodies()
-            for solid in self._solids:
-                self._raw.append(solid._raw.id)
-            self._buffer = np.zeros(7 * n, np.float32)
-            self._pack = functools.partial(struct.Struct(f"{3 * n}f").pack_into, self._buffer.data, 0)
-            self._velocities = self._buffer[: 2 * n].reshape(n, 2)
-            self._spins = self._buffer[2 * n : 3 * n]
-            self._positions = self._buffer[3 * n : 5 * n].reshape(n, 2)
-            self._rotations = self._buffer[5 * n :].reshape(n, 2)
-        return self._world.is_open and bool(self._solids)
+    def _build(self) -> None:
+        """Box2D's batch cannot drop a body, so any change builds a new one."""
+        n = len(self._solids)
+        buffer = np.zeros(7 * n, np.float32)
+        self._values = values = buffer.data
+        self._pack = functools.partial(struct.Struct(f"{3 * n}f").pack_into, values, 0)
+        self._velocities = buffer[: 2 * n].reshape(n, 2)
+        self._spins = buffer[2 * n : 3 * n]
+        self._positions = buffer[3 * n : 5 * n].reshape(n, 2)
+        self._rotations = buffer[5 * n :].reshape(n, 2)
+        pairs = (values[start + half : start + 2 * n : 2] for start in (3 * n, 5 * n, 0) for half in (0, 1))
+        self._motion: Motion = (*pairs, values[2 * n : 3 * n])
+        self._raw = b2.Bodies()
+        for solid in self._solids:
+            self._raw.append(solid._raw.id)
 
 
 def _free(raw: Any) -> None:

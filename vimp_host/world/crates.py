@@ -26,6 +26,7 @@ class Crate:
         self.z = float(spec.level)
         self._enabled = True
         self._landing: int | None = None
+        self._last_read: tuple[float, ...] = ()
         body = Body(
             density=_within(spec.density, 0.0001, 1_000_000),
             damping=_within(spec.linear_damping, 0, 1_000_000),
@@ -52,6 +53,12 @@ class Crate:
             return _NOTHING
         return standing_filter(self.level) if self._landing is None else FALLING
 
+    def _read(self, motion: tuple[float, ...]) -> None:
+        x, y, cos, sin, vx, vy, spin = self._last_read = motion
+        angle = math.atan2(sin, cos)
+        if self.vx or self.vy or self.spin or self.pose != (x, y, angle):
+            self._follow(x, y, angle, vx, vy, spin)
+
     def _follow(self, x: float, y: float, angle: float, vx: float, vy: float, spin: float) -> None:
         cos, sin = math.cos(angle) / 2, math.sin(angle) / 2
         self.pose: Pose = (x, y, angle)
@@ -63,6 +70,7 @@ class Crate:
     def _set_velocity(self, vx: float, vy: float, spin: float) -> None:
         self._follow(*self.pose, vx, vy, spin)
         self._solid.set_velocity(vx, vy, spin)
+        self._last_read = ()
 
     def _fall(self, terrain: Terrain, drop: float) -> None:
         """Starts or continues a fall. Where it will end is fixed as it starts."""

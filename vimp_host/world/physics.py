@@ -1,5 +1,7 @@
 """One round's physics: walls, crates and the entities that have a body."""
 
+# ruff: noqa: B905  (a `strict` argument doubles the cost of each zip, and the lengths agree by construction)
+
 import math
 from dataclasses import dataclass
 from typing import Protocol
@@ -29,10 +31,14 @@ class Mover(Protocol):
     level: int
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class _Link:
-    """What the physics keeps for a mover."""
+    """What the physics keeps for a mover, with its pose as the last step left it."""
 
+    mover: Mover
+    x: float
+    y: float
+    angle: float
     solid: Solid
     shape: Shape
     turns: bool
@@ -50,13 +56,7 @@ class Physics:
         self._world: World | None = None
         self._is_closed = False
         self._crates_are_stale = False
-        # One entry for each mover in each list. The last three hold its pose as the last step left it.
-        self._movers: list[Mover] = []
         self._links: list[_Link] = []
-        self._x: list[float] = []
-        self._y: list[float] = []
-        self._angle: list[float] = []
-        self._all_turn = True
         if terrain.crates:
             world = self._open()
             self.crates = [Crate(world, spec) for spec in terrain.crates]
@@ -67,25 +67,19 @@ class Physics:
 
     def add(self, mover: Mover, body: Body, shape: Shape, turns: bool) -> None:
         """Gives a mover a body. Unless it `turns`, collisions leave its angle alone."""
-        if self._is_closed or self._index(mover) is not None:
+        if self._is_closed or self._link_of(mover):
             return
         x, y, angle, *_ = (_field(mover, name) for name in ("x", "y", "angle", "vx", "vy", "spin"))
         footing = Footing(self._level_of(mover))
         solid = self._open().add_body(body, shape, (x, y, angle), footing.filter, turns=turns, sleeps=False)
         mover.z = footing.z
         self._mover_batch.add(solid)
-        self._movers.append(mover)
-        self._links.append(_Link(solid, shape, turns, footing))
-        self._x.append(x)
-        self._y.append(y)
-        self._angle.append(angle)
-        self._all_turn &= turns
+        self._links.append(_Link(mover, x, y, angle, solid, shape, turns, footing))
 
     def remove(self, mover: Mover) -> None:
-        if (index := self._index(mover)) is not None:
-            self._links[index].solid.remove()
-            del self._movers[index], self._links[index], self._x[index], self._y[index], self._angle[index]
-            self._all_turn = all(link.turns for link in self._links)
+        if link := self._link_of(mover):
+            link.solid.remove()
+            self._links.remove(link)
 
     def close(self) -> None:
         """Frees the world. After this, nothing moves."""
@@ -112,10 +106,10 @@ class Physics:
         """Brings `crates` up to date. It costs next to nothing while they all rest."""
         if self._crates_are_stale and self._all_crates:
             self._crates_are_stale = False
-            if motion := self._crate_batch.read_if_changed():
-                for crate, x, y, angle, vx, vy, spin in zip(self._all_crates, *motion, strict=True):
-                    if crate.vx or crate.vy or crate.spin or crate.pose != (x, y, angle):
-                        crate._follow(x, y, angle, vx, vy, spin)
+            if motions := self._crate_batch.read_if_changed():
+                for crate, motion in zip(self._all_crates, zip(*motions)):
+                    if motion != crate._last_read:
+                        crate._read(motion)
 
     def crate_ray(
         self, x: float, y: float, angle: float, length: float, level: int = 0
@@ -136,14 +130,15 @@ class Physics:
         self, target: Crate | Mover, ix: float, iy: float, at: tuple[float, float] | None = None
     ) -> None:
         """Applies an impulse (mass times speed) at a point, by default the centre."""
-        ix, iy = (checked(each, "An impulse", -MAX_IMPULSE, MAX_IMPULSE) for each in (ix, iy))
+        ix = checked(ix, "An impulse", -MAX_IMPULSE, MAX_IMPULSE)
+        iy = checked(iy, "An impulse", -MAX_IMPULSE, MAX_IMPULSE)
         if isinstance(target, Crate):
             self.read_crates()
             if target.enabled:
                 target._set_velocity(*_pushed(target, target._solid, target.pose[:2], ix, iy, at))
-        elif (index := self._index(target)) is not None:
+        elif link := self._link_of(target):
             centre = _field(target, "x"), _field(target, "y")
-            target.vx, target.vy, target.spin = _pushed(target, self._links[index].solid, centre, ix, iy, at)
+            target.vx, target.vy, target.spin = _pushed(target, link.solid, centre, ix, iy, at)
 
     def blast(self, x: float, y: float, radius: float, impulse: float, level: int = 0) -> None:
         """Pushes a level's crates and movers away: by `impulse` at the centre, and by nothing at `radius`."""
@@ -153,8 +148,8 @@ class Physics:
         self.read_crates()
         targets: list[tuple[Crate | Mover, Shape, tuple[float, float, float]]]
         targets = [(crate, crate.shape, crate.pose) for crate in self._all_crates if _is_at(crate, level)]
-        for mover, link in zip(self._movers, self._links, strict=True):
-            if mover.level == level:
+        for link in self._links:
+            if (mover := link.mover).level == level:
                 targets.append((mover, link.shape, (mover.x, mover.y, mover.angle)))
         for target, shape, pose in targets:
             dx, dy = pose[0] - x, pose[1] - y
@@ -171,63 +166,45 @@ class Physics:
             self._crate_batch = Batch(self._world)
         return self._world
 
-    def _index(self, mover: object) -> int | None:
-        return next((index for index, each in enumerate(self._movers) if each is mover), None)
+    def _link_of(self, mover: object) -> _Link | None:
+        for link in self._links:
+            if link.mover is mover:
+                return link
+        return None
 
     def _read_movers(self) -> None:
-        movers = self._movers
-        count = len(movers)
-        velocities = [0.0] * (2 * count)
-        velocities[0::2] = [mover.vx for mover in movers]
-        velocities[1::2] = [mover.vy for mover in movers]
-        velocities += [mover.spin for mover in movers]
+        velocities, spins = [], []
+        for link in self._links:
+            mover = link.mover
+            velocities.append(mover.vx)
+            velocities.append(mover.vy)
+            spins.append(mover.spin)
+            if mover.x is not link.x or mover.y is not link.y or mover.angle is not link.angle:
+                _teleport(link)
+        velocities += spins
         try:  # One call vouches for all the values; only if it fails is each looked at.
             is_sound = math.hypot(*velocities) <= LIMIT
-            is_unmoved = (
-                [mover.x for mover in movers] == self._x
-                and [mover.y for mover in movers] == self._y
-                and [mover.angle for mover in movers] == self._angle
-            )
         except (TypeError, ValueError, OverflowError):
-            is_sound = is_unmoved = False
+            is_sound = False
         if not is_sound:
-            for mover in movers:
+            for link in self._links:
                 for name in ("vx", "vy", "spin"):
-                    _field(mover, name)
+                    _field(link.mover, name)
         self._mover_batch.write_velocities(velocities)
-        if not is_unmoved:
-            self._teleport()
         if self.terrain.level_count > 1:
-            for mover, link in zip(movers, self._links, strict=True):
-                if mover.level != link.footing.level:
+            for link in self._links:
+                if (mover := link.mover).level != link.footing.level:
                     link.footing.stand(self._level_of(mover))
                     link.solid.set_filter(link.footing.filter)
                     mover.z = link.footing.z
 
-    def _teleport(self) -> None:
-        for index, mover in enumerate(self._movers):
-            pose = mover.x, mover.y, mover.angle
-            if not (
-                pose[0] is self._x[index] and pose[1] is self._y[index] and pose[2] is self._angle[index]
-            ):
-                x, y, angle = _field(mover, "x"), _field(mover, "y"), _field(mover, "angle")
-                if (x, y, angle) != (self._x[index], self._y[index], self._angle[index]):
-                    self._links[index].solid.place(x, y, angle)
-                self._x[index], self._y[index], self._angle[index] = x, y, angle
-
     def _write_movers(self) -> None:
-        xs, ys, angles, vxs, vys, spins = self._mover_batch.read()
-        if not self._all_turn:
-            for index, link in enumerate(self._links):
-                if not link.turns:
-                    angles[index] = self._angle[index]
-        self._x, self._y, self._angle = xs, ys, angles
-        for mover, x, y, angle, vx, vy, spin in zip(
-            self._movers, xs, ys, angles, vxs, vys, spins, strict=True
-        ):
-            mover.x = x
-            mover.y = y
-            mover.angle = angle
+        atan2 = math.atan2
+        for link, x, y, cos, sin, vx, vy, spin in zip(self._links, *self._mover_batch.read()):
+            mover = link.mover
+            mover.x = link.x = x
+            mover.y = link.y = y
+            mover.angle = link.angle = atan2(sin, cos) if link.turns else link.angle
             mover.vx = vx
             mover.vy = vy
             mover.spin = spin
@@ -235,8 +212,8 @@ class Physics:
     def _follow_ground(self) -> None:
         terrain = self.terrain
         ramp_at = terrain.ramp_at
-        for mover, link, x, y in zip(self._movers, self._links, self._x, self._y, strict=True):
-            footing = link.footing
+        for link in self._links:
+            mover, x, y, footing = link.mover, link.x, link.y, link.footing
             if footing.z or footing.ramp or ramp_at(x, y):
                 ramp, is_falling, level = footing.ramp, footing.is_falling, footing.level
                 footing.advance(terrain, x, y, self._drop)
@@ -255,8 +232,8 @@ class Physics:
         self.read_crates()
         dt = self._dt
         areas = [
-            (x, y, link.shape.reach + dt * min(math.hypot(mover.vx, mover.vy), MAX_SPEED))
-            for mover, link, x, y in zip(self._movers, self._links, self._x, self._y, strict=True)
+            (link.x, link.y, link.shape.reach + dt * min(math.hypot(link.mover.vx, link.mover.vy), MAX_SPEED))
+            for link in self._links
         ]
         areas += [
             (crate.pose[0], crate.pose[1], crate.reach + dt * math.hypot(crate.vx, crate.vy))
@@ -267,6 +244,13 @@ class Physics:
 
     def _level_of(self, mover: Mover) -> int:
         return int(checked(mover.level, f"{type(mover).__name__}.level", 0, self.terrain.level_count - 1))
+
+
+def _teleport(link: _Link) -> None:
+    pose = _field(link.mover, "x"), _field(link.mover, "y"), _field(link.mover, "angle")
+    if pose != (link.x, link.y, link.angle):
+        link.solid.place(*pose)
+    link.x, link.y, link.angle = pose
 
 
 def _field(mover: object, name: str) -> float:
@@ -289,10 +273,10 @@ def _pushed(
     at: tuple[float, float] | None,
 ) -> tuple[float, float, float]:
     """The target's vx, vy and spin after an impulse."""
-    x, y = centre if at is None else (checked(each, "An impulse's point", -LIMIT, LIMIT) for each in at)
+    x, y = centre if at is None else [checked(each, "An impulse's point", -LIMIT, LIMIT) for each in at]
     change = solid.response(ix, iy, x - centre[0], y - centre[1])
-    vx, vy, spin = (
+    vx, vy, spin = [
         min(max(_field(target, name) + gain, -MAX_SPEED), MAX_SPEED)
-        for name, gain in zip(("vx", "vy", "spin"), change, strict=True)
-    )
+        for name, gain in zip(("vx", "vy", "spin"), change)
+    ]
     return vx, vy, spin
