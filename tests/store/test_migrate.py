@@ -44,7 +44,14 @@ def test_a_new_database_is_private_and_needs_no_alembic(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "url", ["mysql://me:hunter2@db/x", "://", "postgresql://me:hunter2@db:port/x", "sqlite://x.db"]
+    "url",
+    [
+        "mysql://me:hunter2@db/x",
+        "mysql://me@db/x?password=hunter2",
+        "://",
+        "postgresql://me:hunter2@db:port/x",
+        "sqlite://x.db",
+    ],
 )
 def test_an_unusable_url_is_refused_without_showing_its_password(url):
     with pytest.raises(UserError, match="sqlite:///PATH") as refusal:

@@ -93,6 +93,16 @@ async def test_a_write_waits_for_postgresql_to_come_back(open_store, postgres, p
     assert await saved(store) == "after"
 
 
+@pytest.mark.parametrize(("user", "query"), [("me:hunter2", ""), ("me", "&password=hunter2")])
+async def test_the_log_never_shows_the_password(open_store, tmp_path, caplog, user, query):
+    store = open_store(f"postgresql://{user}@/games?host={tmp_path}{query}")  # No server has a socket there.
+    save(store, "lost")
+    await until(lambda: store.problem)
+    await store.close(0)
+    assert "writes wait" in caplog.text and "never reached" in caplog.text and "games" in caplog.text
+    assert "hunter2" not in caplog.text
+
+
 async def test_a_hung_database_costs_a_reader_only_its_patience_and_the_queue_is_bounded(
     open_store, path, monkeypatch
 ):

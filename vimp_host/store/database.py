@@ -21,9 +21,18 @@ POSTGRES_OPTIONS = {"connect_timeout": "3", "tcp_user_timeout": "10000", "keepal
 USAGE = "give a file's path, sqlite:///PATH or postgresql://USER@HOST/NAME"
 
 
+def data_folder() -> Path:
+    return user_data_path("vimp-host", appauthor=False)
+
+
+def without_secrets(url: URL) -> str:
+    """A URL hides its own password, but not one that is given after the `?`."""
+    return str(url.set(query={}))
+
+
 def database_url(location: str | Path | None) -> URL:
     """Reads a URL or the path of a SQLite file. With neither, the file is in the user's data folder."""
-    location = str(location or user_data_path("vimp-host", appauthor=False) / "vimp-host.sqlite3")
+    location = str(location or data_folder() / "vimp-host.sqlite3")
     if "://" not in location:
         return URL.create("sqlite", database=str(Path(location).expanduser()))
     try:
@@ -33,7 +42,7 @@ def database_url(location: str | Path | None) -> URL:
     if url.get_backend_name() == "sqlite" and not url.host:
         return url.set(drivername="sqlite")
     if url.get_backend_name() not in ("postgres", "postgresql"):
-        raise UserError(f"The database {url} is not supported; {USAGE}")
+        raise UserError(f"The database {without_secrets(url)} is not supported; {USAGE}")
     if importlib.util.find_spec("psycopg") is None:
         raise UserError("PostgreSQL needs a driver: pip install 'vimp-host[postgres]'")
     return url.set(drivername="postgresql+psycopg", query={**POSTGRES_OPTIONS, **url.query})

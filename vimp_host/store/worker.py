@@ -16,7 +16,7 @@ from sqlalchemy.exc import DataError, DBAPIError, IntegrityError, ProgrammingErr
 
 from ..errors import UserError
 from . import migrate
-from .database import database_url, open_engine, transaction
+from .database import database_url, open_engine, transaction, without_secrets
 
 log = logging.getLogger(__name__)
 
@@ -50,6 +50,7 @@ class Store:
 
     def __init__(self, location: str | Path | None = None) -> None:
         self.url = database_url(location)
+        self._name = without_secrets(self.url)
         self.problem: str | None = None
         self.lost_writes = 0
         self._engine = open_engine(self.url)
@@ -110,7 +111,7 @@ class Store:
             self._changed.notify()
         await asyncio.to_thread(self._thread.join, 1.0)
         if self._writes:
-            log.error("%d writes never reached the database %s", len(self._writes), self.url)
+            log.error("%d writes never reached the database %s", len(self._writes), self._name)
 
     async def _request(self, job: _Job) -> Any:
         with self._changed:
@@ -182,14 +183,14 @@ class Store:
             raise self._report(error) from None
         # A locked or full database can still be read, so a read alone does not show that it has recovered.
         if self.problem and (job.writing or not self._writes):
-            log.warning("The database %s works again", self.url)
+            log.warning("The database %s works again", self._name)
             self.problem = None
         return answer
 
     def _report(self, error: Exception) -> StoreUnavailable:
         problem = str(getattr(error, "orig", error)).partition("\n")[0] or type(error).__name__
         if problem != self.problem:
-            log.warning("The database %s is unavailable, so writes wait: %s", self.url, problem)
+            log.warning("The database %s is unavailable, so writes wait: %s", self._name, problem)
         self.problem = problem
         return StoreUnavailable("The database is unavailable")
 
