@@ -1,16 +1,13 @@
 """What holds for every HTTP request, whichever route it is for."""
 
-import asyncio
 from email.utils import formatdate
-from typing import Any
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import JSONResponse, RedirectResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
-from uvicorn.protocols.http.h11_impl import H11Protocol
 
 from vimp_host.server.addresses import Proxies
-from vimp_host.server.settings import Limits, ServerSettings
+from vimp_host.server.settings import ServerSettings
 
 # Sockets may go to other hosts, since a room can move to one.
 CONTENT_SECURITY_POLICY = (
@@ -76,69 +73,3 @@ class Edge:
             if not message.get("more_body"):
                 return body
         return None
-
-
-class HttpConnection(H11Protocol):
-    """uvicorn's, with deadlines: left alone, it waits for ever on a silent or dawdling client."""
-
-    def __init__(self, limits: Limits, others: dict["HttpConnection", None], **uvicorn: Any) -> None:
-        super().__init__(**uvicorn)
-        self._limits = limits
-        self._others = others
-        self._cut_off: asyncio.TimerHandle | None = None
-
-    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
-        super().connection_made(transport)
-        # The oldest gives way, so that idle connections cannot lock everybody else out.
-        if len(self._others) >= self._limits.http_connections:
-            next(iter(self._others)).abort()
-        self._others[self] = None
-        self._allow(self._limits.request_time)
-
-    def connection_lost(self, exc: Exception | None) -> None:
-        self._forget()
-        super().connection_lost(exc)
-
-    def handle_websocket_upgrade(self, event: Any) -> None:
-        self._forget()
-        super().handle_websocket_upgrade(event)
-
-    def on_response_complete(self) -> None:
-        self._allow(self._limits.request_time)
-        super().on_response_complete()
-
-    def send_400_response(self, msg: str) -> None:
-        # A body can turn out to be malformed after its request has been answered.
-        if self.cycle and self.cycle.response_started and self.conn.our_state.__name__ != "IDLE":
-            self.transport.close()
-        else:
-            super().send_400_response(msg)
-        if self.cycle:
-            self.cycle.disconnected = True
-
-    def abort(self) -> None:
-        self._forget()
-        self.transport.abort()
-
-    def _allow(self, milliseconds: int, last: bool = False) -> None:
-        if self._cut_off:
-            self._cut_off.cancel()
-        if self in self._others:
-            self._cut_off = self.loop.call_later(milliseconds / 1000, self.abort if last else self._time_up)
-
-    def _time_up(self) -> None:
-        answering = self.cycle and not self.cycle.response_complete and not self.cycle.more_body
-        if answering or self.transport.get_write_buffer_size():
-            self._allow(self._limits.response_time, last=True)
-            return
-        if not self.transport.is_closing() and not (self.cycle and self.cycle.response_started):
-            self.transport.write(
-                b"HTTP/1.1 408 Request Timeout\r\ncontent-length: 0\r\nconnection: close\r\n\r\n"
-            )
-        self.transport.close()
-        self._allow(self._limits.close_time, last=True)
-
-    def _forget(self) -> None:
-        self._others.pop(self, None)
-        if self._cut_off:
-            self._cut_off.cancel()

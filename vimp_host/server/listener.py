@@ -12,8 +12,8 @@ from uvicorn.server import ServerState
 from vimp_host.errors import UserError
 from vimp_host.server.addresses import bracketed
 from vimp_host.server.app import build_app
-from vimp_host.server.edge import HttpConnection
 from vimp_host.server.host import Host
+from vimp_host.server.http_connection import HttpConnection
 from vimp_host.server.lag import Lagged
 from vimp_host.server.link import Link
 from vimp_host.server.settings import ServerSettings
@@ -40,7 +40,7 @@ class Server:
         """Where a browser on this machine finds the server, with no slash at the end."""
         settings = self.host.settings
         name = {"": "127.0.0.1", "0.0.0.0": "127.0.0.1", "::": "::1"}.get(settings.host, settings.host)
-        return f"{'https' if settings.tls_cert else 'http'}://{bracketed(name)}:{self.port}{settings.path_prefix}"
+        return f"{settings.scheme}://{bracketed(name)}:{self.port}{settings.path_prefix}"
 
     async def start(self) -> None:
         settings = self.host.settings

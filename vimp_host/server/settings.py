@@ -70,6 +70,10 @@ class ServerSettings(Table):
     limits: Limits = Limits()
     lobby: LobbySettings = LobbySettings()
 
+    @property
+    def scheme(self) -> str:
+        return "https" if self.tls_cert else "http"
+
     @field_validator("public_url")
     @classmethod
     def _check_url(cls, url: str | None) -> str | None:

@@ -9,6 +9,7 @@ from pydantic import BaseModel, ValidationError
 
 Key = str | int
 
+_COMPARED = 200  # characters of a word, which a stranger may have sent
 _NEEDS = {
     "bool_type": "true or false",
     "int_type": "a whole number",
@@ -32,13 +33,13 @@ def dotted(path: Iterable[Key]) -> str:
 def nearest(word: str, choices: Iterable[str]) -> str:
     """The choice most like `word`, whatever its case."""
     folded = {choice.lower(): choice for choice in choices}
-    return folded[get_close_matches(word.lower(), folded, n=1, cutoff=0)[0]]
+    return folded[get_close_matches(word[:_COMPARED].lower(), folded, n=1, cutoff=0)[0]]
 
 
 def describe(model: type[BaseModel], values: Any, error: ValidationError) -> tuple[list[Key], str]:
     """The path of the first problem, and the rest of a sentence about it."""
     # A misspelt key also makes the right one missing, and the misspelling is the one to report.
-    found = min(error.errors(), key=lambda found: found["type"] != "extra_forbidden")
+    found = min(error.errors(include_url=False), key=lambda found: found["type"] != "extra_forbidden")
     kind, path = found["type"], list(found["loc"])
     if kind == "extra_forbidden":
         return path, f"is not a known key; the nearest is {_suggestion(model, path)}"
@@ -71,7 +72,7 @@ def _suggestion(model: type[BaseModel], path: Sequence[Key]) -> str:
     *parent, word = path
     known = list(_known(model, (), path))
     siblings = [str(other[-1]) for other in known if list(other[:-1]) == parent]
-    if not get_close_matches(str(word), siblings, cutoff=0.8):
+    if not get_close_matches(str(word)[:_COMPARED], siblings, cutoff=0.8):
         for other in known:
             if other[-1] == word:
                 return dotted(other)

@@ -12,7 +12,7 @@ VERSION = 1
 
 class Choices(Table):
     preferences: dict[str, Any] = Field(default={})
-    displays: list[str] = Field(default=[])
+    displays: list[str] = Field(default=[], fail_fast=True)
     favorite_color: str | None = None
 
 

@@ -90,6 +90,7 @@ def _json(status: int, data: Any) -> Response:
 
 
 async def read_body(request: Request, model: type[T]) -> T:
+    """The model's lists need `fail_fast` or a length, since listing thousands of mistakes stalls rooms."""
     body = b""
     async for chunk in request.stream():
         body += chunk

@@ -31,7 +31,7 @@ class RoomRequest(Table):
     friendly_fire: bool | None = None
     bots: Annotated[int, Field(ge=0)] | None = None
     options: dict[str, Any] = Field(default={})
-    expansions: list[str] = Field(default=[])
+    expansions: list[str] = Field(default=[], fail_fast=True)
     speed: Speed = "medium"
     language: Language | None = None
     private: bool = False
