@@ -77,8 +77,7 @@ class Sidecar:
 
 
 def with_address(settings: ServerSettings, address: str, port: int) -> ServerSettings:
-    scheme = "https" if settings.tls_cert else "http"
-    template = settings.public_url or f"{scheme}://{{address}}:{{port}}{settings.path_prefix}"
+    template = settings.public_url or f"{settings.scheme}://{{address}}:{{port}}{settings.path_prefix}"
     url = template.replace("{address}", bracketed(address)).replace("{port}", str(port))
     return settings.model_copy(update={"public_url": url})
 

@@ -1,6 +1,14 @@
+import asyncio
+
 import pytest
+from pydantic import ValidationError
 
 from tests.server.lobby.visitors import bearer, race_site
+from tests.server.running import eventually
+from vimp_host.server.lobby.api import QuickPlay
+from vimp_host.server.lobby.choices import Choices
+from vimp_host.server.lobby.offer import RoomRequest
+from vimp_host.wire.codes import CloseCode
 
 
 async def quick_play(site, languages="en"):
@@ -108,6 +116,41 @@ async def test_quick_play_fills_a_room_to_the_suggested_count_then_opens_another
         await site.join(name, room=room)
     fresh = await quick_play(site)
     assert (fresh["players"], fresh["maxPlayers"], fresh["private"]) == (0, 2, False)
+
+
+async def test_those_who_wait_for_one_quick_room_each_get_a_link_on_their_own_site(site, monkeypatch):
+    host, looks = site.server.host, []
+
+    async def no_peers():
+        looks.append(None)
+        return []
+
+    async def place_once_both_wait(plan):
+        await eventually(lambda: len(looks) == 2)
+
+    host.rooms["race"].shut(CloseCode.ROOM_CLOSED)
+    monkeypatch.setattr(host.cluster.directory, "look", no_peers)
+    monkeypatch.setattr(host.cluster, "place", place_once_both_wait)
+    names = ["one.test", "two.test"]
+    answers = await asyncio.gather(
+        *(site.http.post("api/quick-play", json={"game": "race"}, headers={"Host": name}) for name in names)
+    )
+    [room] = host.rooms
+    assert [answer.json()["url"] for answer in answers] == [f"http://{n}/play?room={room}" for n in names]
+
+
+@pytest.mark.parametrize(
+    ("model", "body"),
+    [
+        (RoomRequest, {"game": "race", "expansions": [1] * 8000}),
+        (QuickPlay, {"game": "race", "languages": [1] * 8000}),
+        (Choices, {"displays": [1] * 8000}),
+    ],
+)
+def test_a_long_list_of_mistakes_is_read_only_up_to_the_first(model, body):
+    with pytest.raises(ValidationError) as refusal:
+        model.model_validate(body)
+    assert refusal.value.error_count() == 1
 
 
 async def test_quick_play_keeps_to_a_language_that_the_player_speaks():

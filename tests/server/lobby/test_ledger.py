@@ -98,3 +98,22 @@ async def test_state_that_could_not_be_read_is_not_overwritten_but_points_count(
         patch.setattr(site.server.host.store, "read", fail)
         assert await visit("/score 5") == (5, {"laps": 1})
     assert await visit("/report") == (7, {"laps": 2})
+
+
+async def test_a_second_tab_does_not_let_state_that_could_not_be_read_be_overwritten(site, monkeypatch):
+    async def fail(*_):
+        raise StoreUnavailable
+
+    token, store = await site.guest(), site.server.host.store
+    ann = await site.join("Ann", token)
+    for _ in range(3):
+        await ann.command("/score 1")
+    await site.leave(ann)
+    await store.write(lambda _: None)
+    with monkeypatch.context() as patch:
+        patch.setattr(store, "read", fail)
+        first_tab = await site.join("Ann", token)
+    assert (await first_tab.command("/score 1"))["state"] == {"laps": 1}
+    await (await site.join("Ann", token)).socket.close()
+    await site.leave(first_tab)
+    assert (await (await site.join("Ann", token)).command())["state"] == {"laps": 3}

@@ -66,7 +66,7 @@ class Courier:
             except UserError as refusal:
                 await self._store.try_write(offers.answer, offer, {"refusal": str(refusal)})
                 continue
-            reply = {"room": describe_room(room, "", shared=True)}
+            reply = {"room": describe_room(room, shared=True)}
             await self._directory.check_in()  # Whoever hears of the room must be able to find it.
             if not await self._store.try_write(offers.answer, offer, reply):
                 room.abandon(CloseCode.ROOM_CLOSED)

@@ -44,8 +44,7 @@ class Directory:
         settings, machine = self._host.settings, socket.gethostname()
         self.member = hosts.Member(secrets.token_hex(8), lobby, f"{machine} {settings.host} {port}")
         name = machine if settings.host in ("", "0.0.0.0", "::") else bracketed(settings.host)
-        scheme = "https" if settings.tls_cert else "http"
-        self._url = settings.public_url or f"{scheme}://{name}:{port}{settings.path_prefix}"
+        self._url = settings.public_url or f"{settings.scheme}://{name}:{port}{settings.path_prefix}"
         self._site = None if settings.public_url else f"{machine} {settings.host}"
 
     @property
@@ -55,7 +54,7 @@ class Directory:
     async def check_in(self, *, listed: bool = True) -> bool:
         """Tells the others how things stand here, and learns who they are. False if the database is away."""
         if self.member:
-            rooms = [describe_room(room, "", shared=True) for room in self._host.rooms.values()]
+            rooms = [describe_room(room, shared=True) for room in self._host.rooms.values()]
             with contextlib.suppress(StoreUnavailable):
                 entry = (self.member, self._status(), rooms, LIFETIME if listed else 0)
                 self._note(await self._host.store.try_write(hosts.check_in, *entry))

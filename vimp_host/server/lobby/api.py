@@ -24,12 +24,16 @@ from .listing import Listing, best_room, describe_room
 from .settings import LobbySettings
 
 if TYPE_CHECKING:
+    from vimp_host.server.cluster.peer import Peer
     from vimp_host.server.host import Host
     from vimp_host.server.hosted import HostedRoom
 
     from .logins import Logins
 
 MAX_BOARD_LENGTH = 100
+
+# A new room, with its host unless that is this one. Its URL depends on who asks, so it is only a path.
+Opened = tuple["Peer | None", Listing]
 
 
 class QuickPlay(Table):
@@ -47,7 +51,7 @@ class Api:
         self._tokens = tokens
         self._new_rooms = RateLimit(settings.rooms_per_minute, "new rooms")
         self._lookups = RateLimit(settings.requests_per_minute, "requests")
-        self._opening: dict[tuple[str, str | None], asyncio.Task[Listing]] = {}
+        self._opening: dict[tuple[str, str | None], asyncio.Task[Opened]] = {}
 
     @property
     def routes(self) -> list[Route]:
@@ -108,9 +112,9 @@ class Api:
 
     async def _room(self, request: Request) -> Listing:
         if room := self._host.find(request.path_params["room"]):
-            return self._describe(request, room)
+            return self._show(request, None, self._describe(room))
         if found := await self._host.cluster.directory.find(request.path_params["room"]):
-            return found[0].show(found[1], _hostname(request))
+            return self._show(request, *found)
         raise Refusal(404, "There is no such room.", field="room")
 
     async def _create_room(self, request: Request) -> Listing:
@@ -119,7 +123,8 @@ class Api:
         settings, spec = offer.room_settings(setup, wish), offer.room_spec(setup, wish, creator)
         language = offer.room_language(setup, wish.language, spoken_languages(request))
         self._new_rooms.charge(request)
-        return await self._open(request, RoomPlan.new(wish.game, settings, spec, wish.private, language))
+        plan = RoomPlan.new(wish.game, settings, spec, wish.private, language)
+        return self._show(request, *await self._open(plan))
 
     async def _quick_play(self, request: Request) -> Listing:
         wish = await read_body(request, QuickPlay)
@@ -135,29 +140,34 @@ class Api:
         if key not in self._opening:
             self._new_rooms.charge(request)
             plan = RoomPlan.new(wish.game, {"maxPlayers": size}, RoomSpec(), False, language)
-            self._opening[key] = asyncio.create_task(self._open(request, plan))
+            self._opening[key] = asyncio.create_task(self._open(plan))
             self._opening[key].add_done_callback(lambda _: self._opening.pop(key))
-        return await asyncio.shield(self._opening[key])
+        return self._show(request, *await asyncio.shield(self._opening[key]))
 
-    async def _open(self, request: Request, plan: RoomPlan) -> Listing:
+    async def _open(self, plan: RoomPlan) -> Opened:
         cluster = self._host.cluster
         if placed := await cluster.place(plan):
-            return placed[0].show(placed[1], _hostname(request))
-        listing = self._describe(request, self._host.add_room(plan))
+            return placed
+        listing = self._describe(self._host.add_room(plan))
         if cluster.directory.peers:
             await cluster.directory.check_in()
-        return listing
+        return None, listing
 
     async def _public_rooms(self, request: Request, game: str | None) -> list[Listing]:
         peers = await self._host.cluster.directory.look()
-        theirs = [peer.show(room, _hostname(request)) for peer in peers for room in peer.rooms]
-        ours = [self._describe(request, room) for room in self._host.rooms.values()]
+        theirs = [self._show(request, peer, room) for peer in peers for room in peer.rooms]
+        ours = [self._show(request, None, self._describe(room)) for room in self._host.rooms.values()]
         # For a moment, both ends of a move list the room.
         rooms = {room["id"]: room for room in ours + theirs}.values()
         return [room for room in rooms if not room["private"] and game in (None, room["game"])]
 
-    def _describe(self, request: Request, room: "HostedRoom") -> Listing:
-        return describe_room(room, self._base_url(request), shared=bool(self._host.cluster.directory.peers))
+    def _describe(self, room: "HostedRoom") -> Listing:
+        return describe_room(room, shared=bool(self._host.cluster.directory.peers))
+
+    def _show(self, request: Request, peer: "Peer | None", room: Listing) -> Listing:
+        if peer:
+            return peer.show(room, hostname(request.headers.get("host", "")))
+        return {**room, "url": self._base_url(request) + room["url"]}
 
     def _base_url(self, request: Request) -> str:
         settings = self._host.settings
@@ -182,7 +192,3 @@ class Api:
         if account is None:
             raise TokenRefused("This needs the header Authorization: Bearer TOKEN.")
         return self._setup(request.path_params["game"]), account
-
-
-def _hostname(request: Request) -> str | None:
-    return hostname(request.headers.get("host", ""))

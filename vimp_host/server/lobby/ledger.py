@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -21,8 +21,9 @@ Key = tuple[str, str]
 
 
 class Ledger:
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, has_seat: Callable[[str, str], bool]) -> None:
         self._store = store
+        self._has_seat = has_seat
         # Their state could not be read, so they play from the default. Saving it would wipe the real one.
         self._unloaded: dict[Key, None] = {}
         # Queued for writing. Someone who rejoins while the database is locked must not get an older state.
@@ -35,7 +36,9 @@ class Ledger:
         key = (game, account)
         try:
             profile = await self._store.read(profiles.load, game, account)
-            self._unloaded.pop(key, None)
+            # An earlier seat, in another tab or kept for a resume, still plays from the default.
+            if key in self._unloaded and not self._has_seat(game, account):
+                del self._unloaded[key]
         except StoreUnavailable:
             profile = profiles.Profile()
             if key not in self._unsaved:

@@ -9,12 +9,12 @@ if TYPE_CHECKING:
 Listing = dict[str, Any]
 
 
-def describe_room(room: "HostedRoom", base_url: str, *, shared: bool = False) -> Listing:
-    """A `shared` listing stands among those of other hosts."""
+def describe_room(room: "HostedRoom", *, shared: bool = False) -> Listing:
+    """Its `url` is only a path. A `shared` listing stands among those of other hosts."""
     machine, room_id = room.machine, room.plan.address if shared else room.id
     return {
         "id": room_id,
-        "url": f"{base_url}/play?room={room_id}",
+        "url": f"/play?room={room_id}",
         "game": room.game.id,
         "map": machine.map_name,
         "players": len(machine.roster.people),

@@ -33,9 +33,10 @@ class Admission(NamedTuple):
 class Lobby:
     def __init__(self, host: "Host", store: Store, settings: LobbySettings) -> None:
         self.guests = settings.jwks_url is None
+        self._host = host
         self._store = store
         self._tokens = GuestTokens(store) if self.guests else _logins(settings)
-        self.ledger = Ledger(store)
+        self.ledger = Ledger(store, self._has_seat)
         self._accolades: dict[str, Accolades] = {}
         self._warming: asyncio.Task[None] | None = None
         self.routes = Api(host, store, settings, self._tokens).routes
@@ -83,6 +84,10 @@ class Lobby:
         self.ledger.room_closed(room)
         if accolades := self._accolades.pop(room.uid, None):
             accolades.close()
+
+    def _has_seat(self, game: str, account: str) -> bool:
+        rooms = (room for room in self._host.rooms.values() if room.game.id == game)
+        return any(seat.account == account for room in rooms for seat in room.machine.seats)
 
     async def _warm_up(self) -> None:
         """Opens the database now, so that trouble is logged at once and guests outlast a later outage."""
