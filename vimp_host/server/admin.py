@@ -5,7 +5,6 @@ import json
 import logging
 import time
 from collections.abc import Callable
-from dataclasses import asdict
 from typing import Annotated, Any, TypeVar
 
 from pydantic import Field
@@ -16,12 +15,13 @@ from starlette.routing import Route
 
 from vimp_host.errors import UserError
 from vimp_host.room.events import Announce, Kick, Mute
-from vimp_host.server.addresses import parse_address, subscriber
+from vimp_host.server.addresses import parse_address
 from vimp_host.server.files import page
 from vimp_host.server.host import Host
 from vimp_host.server.hosted import HostedRoom
+from vimp_host.server.rates import MinuteCounts
 from vimp_host.settings.layers import Layer, Table, resolve
-from vimp_host.store.bans import Kind
+from vimp_host.store.bans import Ban, Kind
 from vimp_host.wire.codes import CloseCode
 
 log = logging.getLogger(__name__)
@@ -31,7 +31,6 @@ Action = Callable[[dict[str, Any], bytes], object]
 
 _PRINTABLE = r"^[^\x00-\x1f]*$"
 _GUESSES_A_MINUTE = 20
-_MAX_GUESSERS = 10_000
 
 
 class _Announcement(Table):
@@ -65,8 +64,7 @@ class Admin:
     def __init__(self, host: Host) -> None:
         self._host = host
         self._token = f"Bearer {host.settings.admin_token}".encode()
-        self._guesses: dict[str, int] = {}
-        self._guesses_until = 0.0
+        self._guesses = MinuteCounts(host.now)
         player = "rooms/{room}/players/{seat}"
         self.routes = [
             page("/admin", "admin/index.html"),
@@ -85,7 +83,7 @@ class Admin:
         async def endpoint(request: Request) -> Response:
             address = request.client.host if request.client else ""
             try:
-                self._authorise(request, subscriber(address))
+                self._authorise(request, address)
                 answer = action(request.path_params, await request.body())
             except HTTPException as refusal:
                 return JSONResponse({"error": refusal.detail}, refusal.status_code, refusal.headers)
@@ -97,13 +95,11 @@ class Admin:
 
         return Route(f"/api/admin/{path}", endpoint, methods=[method])
 
-    def _authorise(self, request: Request, caller: str) -> None:
-        if self._host.now() >= self._guesses_until or len(self._guesses) >= _MAX_GUESSERS:
-            self._guesses, self._guesses_until = {}, self._host.now() + 60
-        if self._guesses.get(caller, 0) >= _GUESSES_A_MINUTE:
+    def _authorise(self, request: Request, address: str) -> None:
+        if self._guesses.of(address) >= _GUESSES_A_MINUTE:
             raise HTTPException(429, "Too many wrong tokens. Try again in a minute.")
         if not hmac.compare_digest(request.headers.get("authorization", "").encode("latin-1"), self._token):
-            self._guesses[caller] = self._guesses.get(caller, 0) + 1
+            self._guesses.add(address)
             raise HTTPException(401, "That is not the admin token.", {"WWW-Authenticate": "Bearer"})
 
     def _state(self, path: dict[str, Any], body: bytes) -> object:
@@ -117,7 +113,7 @@ class Admin:
             "otherHosts": [peer.url for peer in host.cluster.directory.peers],
             "games": [{"id": game.id, "version": game.setup.plugin.version} for game in host.games.values()],
             "rooms": [_describe(room) for room in host.rooms.values()],
-            "bans": [_ban_json(asdict(ban)) for ban in host.bans.active()],
+            "bans": [_ban_json(ban) for ban in host.bans.active()],
         }
 
     def _announce(self, path: dict[str, Any], body: bytes) -> None:
@@ -168,13 +164,8 @@ class Admin:
         return {"id": game.id, "version": game.setup.plugin.version}
 
     def _impose(self, kind: Kind, value: str, sentence: _Sentence) -> object:
-        bans = self._host.bans
-        ban = bans.add(kind, value, sentence.reason, sentence.seconds and time.time() + sentence.seconds)
-        for client in list(self._host.clients):
-            own = client.address if kind == "address" else client.account
-            if reason := own and bans.reason(kind, own):
-                client.expel(CloseCode.BANNED, reason)
-        return _ban_json(asdict(ban))
+        expires_at = sentence.seconds and time.time() + sentence.seconds
+        return _ban_json(self._host.bans.add(kind, value, sentence.reason, expires_at))
 
     def _room(self, room_id: str) -> HostedRoom:
         if room := self._host.find(room_id):
@@ -199,9 +190,8 @@ def _parse(model: type[T], body: bytes) -> T:
     return resolve(model, [Layer("request", values)])
 
 
-def _ban_json(ban: dict[str, Any]) -> dict[str, Any]:
-    ban["expiresAt"] = ban.pop("expires_at")
-    return ban
+def _ban_json(ban: Ban) -> dict[str, Any]:
+    return {"kind": ban.kind, "value": ban.value, "reason": ban.reason, "expiresAt": ban.expires_at}
 
 
 def _describe(room: HostedRoom) -> dict[str, Any]:

@@ -14,7 +14,10 @@ _FRESH_FOR = 10.0
 
 
 class BanList:
-    def __init__(self, store: Store, now: Callable[[], float]) -> None:
+    """`enforce` is called whenever a ban comes into force, whichever host imposed it."""
+
+    def __init__(self, store: Store, now: Callable[[], float], enforce: Callable[[], None]) -> None:
+        self._enforce = enforce
         self._store = store
         self._now = now
         self._bans: dict[tuple[Kind, str], Ban] = {}
@@ -28,26 +31,32 @@ class BanList:
 
     def reason(self, kind: Kind, value: str) -> str | None:
         """What to tell them, if they are banned."""
-        # Other processes add bans too. Looking only when asked keeps an idle server idle.
-        if self._now() >= self._stale_at:
-            self._stale_at = self._now() + _FRESH_FOR
-            self._refresh = asyncio.create_task(self.load())
+        self.refresh()
         ban = self._bans.get(_key(kind, value))
         if ban and _in_force(ban):
             return f"{CLOSE_REASONS[CloseCode.BANNED]} {ban.reason}".strip()
         return None
+
+    def refresh(self) -> None:
+        """Other processes add bans too. Looking only when asked keeps an idle server idle."""
+        if self._now() >= self._stale_at:
+            self._stale_at = self._now() + _FRESH_FOR
+            self._refresh = asyncio.create_task(self.load())
 
     async def load(self) -> None:
         self._stale_at, edits = self._now() + _FRESH_FOR, self._edits
         with contextlib.suppress(StoreUnavailable):
             found = await self._store.read(bans.active, time.time())
             if edits == self._edits and not self._unsaved:
-                self._bans = {(ban.kind, ban.value): ban for ban in found}
+                known, self._bans = self._bans, {(ban.kind, ban.value): ban for ban in found}
+                if not self._bans.items() <= known.items():
+                    self._enforce()
 
     def add(self, kind: Kind, value: str, reason: str = "", expires_at: float | None = None) -> Ban:
         key = _key(kind, value)
         ban = self._bans[key] = Ban(*key, reason, expires_at)
         self._track(self._store.write(bans.add, ban))
+        self._enforce()
         return ban
 
     def remove(self, kind: Kind, value: str) -> bool:

@@ -1,22 +1,20 @@
 """Decides who may open a game socket."""
 
 import logging
-from collections import Counter
 from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import parse_qs
 
 from websockets.http11 import Request
 
-from vimp_host.server.addresses import Proxies, hostname, subscriber
+from vimp_host.server.addresses import Proxies, hostname
 from vimp_host.server.link import Link
+from vimp_host.server.rates import MinuteCounts
 from vimp_host.wire.codes import CloseCode
 
 if TYPE_CHECKING:
     from vimp_host.server.host import Host
 
 log = logging.getLogger(__name__)
-
-_MAX_ADDRESSES = 100_000
 
 
 class Arrival(NamedTuple):
@@ -40,8 +38,7 @@ class Gate:
         self._host = host
         self._paths = ("/game", f"{settings.path_prefix}/game")
         self._origins = {_origin(url) for url in [*settings.allowed_origins, settings.public_url] if url}
-        self._attempts: Counter[str] = Counter()
-        self._attempts_until = 0.0
+        self._attempts = MinuteCounts(host.now)
 
     def leads_to_game(self, target: str) -> bool:
         return target.partition("?")[0] in self._paths
@@ -56,7 +53,7 @@ class Gate:
             hostname=hostname(next(iter(request.headers.get_all("Host")), "")),
             origin=_origin(request.headers["Origin"]) if "Origin" in request.headers else None,
         )
-        if self._too_often(arrival.address):
+        if self._attempts.add(arrival.address) > self.limits.connections_per_minute:
             self.refuse(link, CloseCode.TOO_MANY_CONNECTIONS)
         elif not self._from_allowed_site(request, arrival):
             self._host.cluster.signpost.vouch(link, arrival)
@@ -79,14 +76,6 @@ class Gate:
         directory = self._host.cluster.directory
         origins = [_origin(peer.address(arrival.hostname)) for peer in directory.peers]
         return (arrival.resuming and directory.has_met_others) or arrival.origin in origins
-
-    def _too_often(self, address: str) -> bool:
-        if self.now() >= self._attempts_until or len(self._attempts) >= _MAX_ADDRESSES:
-            self._attempts.clear()
-            self._attempts_until = self.now() + 60
-        key = subscriber(address)
-        self._attempts[key] += 1
-        return self._attempts[key] > self.limits.connections_per_minute
 
     def _from_allowed_site(self, request: Request, arrival: Arrival) -> bool:
         """A bot sends no origin. A browser must be on a page of ours, or of a site that is listed."""

@@ -8,8 +8,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from platformdirs import user_data_path
-
 from vimp_host.errors import UserError
 from vimp_host.room.events import RoomSpec
 from vimp_host.server.banlist import BanList
@@ -27,6 +25,7 @@ from vimp_host.server.settings import ServerSettings
 from vimp_host.server.ticker import Ticker
 from vimp_host.sim.recorder import Recorder
 from vimp_host.store import Store
+from vimp_host.store.database import data_folder
 from vimp_host.wire.codes import CloseCode
 
 log = logging.getLogger(__name__)
@@ -52,9 +51,9 @@ class Host:
         self.handshaking: dict[Client, None] = {}
         self.draining = False
         self.store = Store(settings.database)
-        crashes = Path(settings.crashes) if settings.crashes else user_data_path("vimp-host") / "crashes"
+        crashes = Path(settings.crashes or data_folder() / "crashes")
         self.recorder = Recorder(Path(settings.record) if settings.record else None, crashes)
-        self.bans = BanList(self.store, now)
+        self.bans = BanList(self.store, now, self._expel_banned)
         self.ticker = Ticker(now)
         self.metrics = Metrics(self)
         self.gate = Gate(self)
@@ -185,6 +184,12 @@ class Host:
         self.lobby.room_closed(room)
         log.debug("room closed", extra={"room": room.label, "reason": code.name.lower()})
 
+    def _expel_banned(self) -> None:
+        for client in list(self.clients):
+            by_account = client.account and self.bans.reason("account", client.account)
+            if reason := by_account or self.bans.reason("address", client.address):
+                client.expel(CloseCode.BANNED, reason)
+
     def _keep_sweeping(self) -> None:
         if not self._sweep:
             self._sweep = asyncio.get_running_loop().call_later(1, self._each_second)
@@ -194,6 +199,8 @@ class Host:
         self._sweep = None
         if self.clients or any(not room.default or not room.machine.asleep for room in self.rooms.values()):
             self._keep_sweeping()
+        if self.clients and self.cluster.directory.peers:
+            self.bans.refresh()
         for client in list(self.clients):
             client.each_second()
         for room in list(self.rooms.values()):

@@ -10,7 +10,8 @@ from websockets.exceptions import ConnectionClosed
 
 from tests.server.running import PATIENCE, eventually
 from tests.server.virtual import DOTS
-from vimp_host.client import Disconnected, connect
+from vimp_host.client import Banned, Disconnected, connect
+from vimp_host.server import banlist
 from vimp_host.server.cluster import cluster, directory
 
 
@@ -136,3 +137,14 @@ async def test_a_lone_host_on_sqlite_sets_no_timer_until_another_comes(open_site
     two = await open_site()
     assert room.id in [listed["id"] for listed in await two.get("api/rooms")]
     assert not bell.exists()
+
+
+async def test_a_ban_on_one_host_removes_the_player_from_another(open_site, monkeypatch):
+    monkeypatch.setattr(banlist, "_FRESH_FOR", 0.05)
+    one, two = await open_site(), await open_site()
+    async with connect(two.url, "Ann") as ann:
+        one.host.bans.add("address", "127.0.0.1", "Cheating.")
+        with pytest.raises(Banned, match="Cheating"):
+            async with asyncio.timeout(PATIENCE):
+                async for _ in ann:
+                    pass
