@@ -1,7 +1,7 @@
 import json
 import logging
 
-from vimp_host.server.logs import LogFormat
+from vimp_host.server.logs import LogFormat, logging_to_stderr
 
 HOSTILE = "Ann\n2030-01-01 error   forged \x1b[2J"
 
@@ -30,3 +30,15 @@ def test_a_players_text_cannot_forge_a_line_or_drive_the_terminal():
     first, *rest = text.splitlines()
     assert 'room crashed room=dots text="Ann\\n2030' in first
     assert all(line.startswith("    ") for line in rest) and "\x1b" not in text
+
+
+def test_a_mistaken_call_to_the_log_raises_nothing(capfd, monkeypatch):
+    logger = logging.getLogger("vimp_host")
+    monkeypatch.setattr(logging.root, "handlers", [])
+    with logging_to_stderr("info", "text"):
+        logger.warning("%d points", "many")
+        logger.warning("play goes on")
+    logger.setLevel(logging.NOTSET)
+    logging.getLogger("uvicorn.error").setLevel(logging.NOTSET)
+    output = capfd.readouterr().err
+    assert "%d points" in output and "play goes on" in output

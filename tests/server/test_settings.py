@@ -32,6 +32,13 @@ def test_flags_go_over_the_environment_which_goes_over_the_file(tmp_path, monkey
     assert "12345" not in repr(settings)
 
 
+def test_a_login_services_audience_may_be_all_digits(monkeypatch):
+    for name, value in {"JWKS_URL": "https://login.test", "JWT_ISSUER": "7", "JWT_AUDIENCE": "123"}.items():
+        monkeypatch.setenv(f"VIMP_LOBBY_{name}", value)
+    lobby = read_settings(None, [], {}).lobby
+    assert (lobby.jwt_issuer, lobby.jwt_audience) == ("7", "123")
+
+
 @pytest.mark.parametrize(
     ("variable", "value", "message"),
     [

@@ -56,8 +56,14 @@ class _Unblocking(logging.Handler):
         self._writer.start()
 
     def emit(self, record: logging.LogRecord) -> None:
+        try:
+            line = self.format(record)
+        except Exception as error:  # A game's mistaken call must not end its room.
+            line = self.format(
+                logging.makeLogRecord({"levelname": "ERROR", "msg": f"{record.msg!r}: {error}"})
+            )
         with contextlib.suppress(queue.Full):
-            self._lines.put_nowait(self.format(record))
+            self._lines.put_nowait(line)
 
     def close(self) -> None:
         with contextlib.suppress(queue.Full):

@@ -9,14 +9,14 @@ from vimp_host.game.info import InfoError
 from vimp_host.game.setup import Setup
 from vimp_host.settings.layers import Table
 
-Text = Annotated[str, Field(min_length=1)]
+OptionalText = Annotated[str | None, Field(min_length=1)]
 
 
 class LobbySettings(Table):
     jwks_url: str | None = None
-    jwt_issuer: Text | None = None
-    jwt_audience: Text | None = None
-    jwt_nick_claim: Text | None = None
+    jwt_issuer: OptionalText = None
+    jwt_audience: OptionalText = None
+    jwt_nick_claim: OptionalText = None
     login_url: str | None = None
     rooms_per_minute: Annotated[int, Field(ge=0)] = 30
     requests_per_minute: Annotated[int, Field(ge=1)] = 600
