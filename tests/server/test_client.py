@@ -2,6 +2,7 @@
 
 import pytest
 
+from vimp_host import text_map
 from vimp_host.room.events import Kick
 from vimp_host.store import profiles
 from vimp_host.wire.codes import CloseCode
@@ -157,6 +158,34 @@ async def test_a_lost_connection_releases_its_keys_and_resumes_the_same_actor(wo
     assert back.got(20) == [{"ok": True, "gameId": ann.session["gameId"], "epoch": 0}]
     assert ann.x <= back.x <= ann.x + 5
     assert not back.got(0) and back.session["resumeKey"] != ann.session["resumeKey"]
+
+
+@pytest.mark.parametrize(("away", "chosen"), [(0.5, "east"), (1.5, "west")])
+async def test_a_ballot_lasts_as_long_as_its_seat(open_world, away, chosen):
+    maps = {"maps": dict.fromkeys(["west", "east"], text_map("@@")), "currentMap": "west"}
+    world = await open_world(config={"timers": {"voteTime": 3000, "resumeGrace": 1000}, **maps})
+    ann, bob = await world.join("Ann"), await world.join("Bob")
+    ann.send(7, ["mapChange", "east"])  # Whoever suggests a map has voted for it.
+    ann.abort()
+    await world.pass_time(away)
+    await world.resume(ann.session)
+    await world.pass_time(8)
+    assert bob.got(16)[-1]["name"] == "mapChangeByUser"
+    assert world.room.machine.map_name == chosen
+
+
+async def test_the_round_trip_of_a_tab_that_was_throttled_recovers_on_the_same_socket(world):
+    def round_trip():
+        return [news["rtt"] for news in ann.got(21) if "rtt" in news][-1]
+
+    ann = await world.join()
+    ann.answers_pings = False
+    await world.pass_time(4)
+    ann.send(8, ann.got(10)[-1])
+    await world.settle()
+    throttled, ann.answers_pings = round_trip(), True
+    await world.pass_time(30)
+    assert round_trip() < throttled / 2 and ann.closed is None
 
 
 async def test_when_the_grace_ends_the_player_is_removed_once(world):

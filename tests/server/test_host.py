@@ -7,14 +7,26 @@ import weakref
 import pytest
 
 from tests.server.virtual import Peer, handshake
+from vimp_host import text_map
 from vimp_host.room.events import Restart
 from vimp_host.server.errors import ServerBusy
 from vimp_host.server.shutdown import drain
+from vimp_host.wire import messages
 from vimp_host.wire.codes import CloseCode
 
 
 def timers(world):
     return [timer for timer in world.loop._scheduled if not timer.cancelled()]
+
+
+async def join_at_once(world, count):
+    peers = [Peer(world, "") for _ in range(count)]
+    for step in range(5):
+        await world.settle()
+        for number, peer in enumerate(peers):
+            if not peer.closed:
+                peer.send(*handshake(f"Player{number}")[step])
+    return peers
 
 
 async def test_the_default_room_is_found_with_or_without_its_id_and_no_other_is(world):
@@ -25,15 +37,39 @@ async def test_the_default_room_is_found_with_or_without_its_id_and_no_other_is(
 
 
 async def test_of_50_joins_at_once_30_get_in_and_20_are_told_why(world):
-    peers = [Peer(world, "") for _ in range(50)]
-    for step in range(5):
-        await world.settle()
-        for number, peer in enumerate(peers):
-            if not peer.closed:
-                peer.send(*handshake(f"Player{number}")[step])
+    peers = await join_at_once(world, 50)
     await world.pass_time(0.1)
     assert sum(bool(peer.frames) for peer in peers) == 30
     assert [(peer.got(8)[-1], peer.closed) for peer in peers if not peer.frames] == [([6, [30]], 4006)] * 20
+
+
+async def test_a_burst_of_joins_on_a_large_map_keeps_the_tick_within_its_step(open_world, monkeypatch):
+    """Encoding and writing take virtual time here, so that work repeated for each joiner would show."""
+
+    def charged(work, seconds):
+        def run(*arguments):
+            result = work(*arguments)
+            world.now += seconds(result)
+            return result
+
+        return run
+
+    field = text_map("\n".join(["@" * 30 + "." * 170, *["." * 200] * 199]))
+    world = await open_world(config={"maps": {"field": field}, "currentMap": "field"})
+    monkeypatch.setattr(
+        messages, "_encode_json", charged(messages._encode_json, lambda text: len(text) / 2e7)
+    )
+    monkeypatch.setattr(Peer, "write", charged(Peer.write, lambda _: 50e-6))
+    ann = await world.join()
+    machine, started = world.room.machine, world.now
+    first_tick, first_frame = machine.tick, len(ann.frames)
+    peers = await join_at_once(world, 49)
+    await world.pass_time(started + 2 - world.now)
+    assert sum(bool(peer.frames) for peer in peers) == 29 and len(ann.got(3)[0]["map"]) == 200
+    assert machine.tick - first_tick == pytest.approx(240, abs=4)
+    assert len(ann.frames) - first_frame == pytest.approx(60, abs=1)
+    assert 0 < max(worst for _, worst in world.room.meter.history) < 1000 / 120
+    assert world.metric("lost_ticks_total", game="dots") == 0
 
 
 @pytest.mark.parametrize(
