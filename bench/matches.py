@@ -4,18 +4,16 @@ python -m bench.matches tanks [--map NAME_OR_FILE ...] [--bots 10] [--minutes 10
 """
 
 import argparse
-import math
-import statistics
 import time
 from collections import Counter
 from dataclasses import dataclass, field
 
+from bench.figures import SAMPLE_SECONDS, Stuck, print_table, spread
 from vimp_host import Player, Plugin
 from vimp_host.game.loading import load_plugin
 from vimp_host.game.setup import prepare
 from vimp_host.testing import Match
 
-SAMPLE_SECONDS = 0.25
 _DAY = 86_400_000
 
 
@@ -32,7 +30,7 @@ class Figures:
 
 def play(plugin: Plugin, map: str | None, bots: int, seconds: float, seed: int = 1) -> Figures:
     figures = Figures()
-    spots: dict[Player, tuple[float, float, float]] = {}
+    stuck = Stuck()
     scores: dict[str, float] = {}
     living: list[Player] = []
     started = time.process_time()
@@ -44,22 +42,14 @@ def play(plugin: Plugin, map: str | None, bots: int, seconds: float, seed: int =
             if match.game is not game:
                 figures.rounds.append(now - round_began)
                 game, round_began = match.game, now
-                spots.clear()
             for team in room.teams if len(room.teams) > 1 else ():
                 score = room.scores[team]
                 figures.wins[team] += score > scores.get(team, 0)
                 scores[team] = score
             figures.deaths += sum(not bot.alive for bot in living)
             living = [player for player in room.players if player.alive]
-            spots = {
-                bot: spots.get(bot, (bot.actor.x, bot.actor.y, now)) for bot in living if _is_trying(bot)
-            }
-            for bot, (x, y, since) in list(spots.items()):
-                if math.hypot(bot.actor.x - x, bot.actor.y - y) > room.map.step:
-                    del spots[bot]
-                else:
-                    figures.longest_stuck = max(figures.longest_stuck, now - since)
-    figures.cpu = time.process_time() - started
+            stuck.sample(match, (bot.actor for bot in living if _is_trying(bot)))
+    figures.longest_stuck, figures.cpu = stuck.longest, time.process_time() - started
     return figures
 
 
@@ -76,17 +66,17 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=1)
     arguments = parser.parse_args()
     plugin = load_plugin(arguments.game)
-    print("| Map | Rounds | Round length, s: median (range) | Wins | Deaths | Longest stuck, s | CPU, s |")
-    print("| --- | --- | --- | --- | --- | --- | --- |")
-    for name in arguments.map or prepare(plugin).maps:
+
+    def row(name: str) -> list[object]:
         figures = play(plugin, name, arguments.bots, arguments.minutes * 60, arguments.seed)
-        rounds = figures.rounds
-        lengths = (
-            f"{statistics.median(rounds):.0f} ({min(rounds):.0f} to {max(rounds):.0f})" if rounds else "-"
-        )
         wins = ", ".join(f"{team} {count}" for team, count in figures.wins.items()) or "-"
-        cells = [name, len(rounds), lengths, wins, figures.deaths, f"{figures.longest_stuck:.1f}"]
-        print("|", " | ".join(map(str, cells)), f"| {figures.cpu:.1f} |", flush=True)
+        seconds = [f"{figures.longest_stuck:.1f}", f"{figures.cpu:.1f}"]
+        return [name, len(figures.rounds), spread(figures.rounds), wins, figures.deaths, *seconds]
+
+    print_table(
+        ["Map", "Rounds", "Round length, s: median (range)", "Wins", "Deaths", "Longest stuck, s", "CPU, s"],
+        map(row, arguments.map or prepare(plugin).maps),
+    )
 
 
 if __name__ == "__main__":

@@ -66,16 +66,16 @@ def read_table(path: str | Path) -> dict[str, Any]:
     return table
 
 
-def parse_json(text: str) -> Any:
+def parse_json(text: str, **hooks: Any) -> Any:
     """Like TOML, refuses a repeated key, where `json` alone would drop the first value in silence."""
-    return json.loads(text, object_pairs_hook=_without_repeats)
+    return json.loads(text, object_pairs_hook=_without_repeats, **hooks)
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     table: dict[str, Any] = {}
     for key, value in pairs:
         if key in table:
-            raise ValueError(f"the key '{key}' appears twice in one object")
+            raise ValueError(f"the key {key!r} appears twice in one object")
         table[key] = value
     return table
 

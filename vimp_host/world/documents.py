@@ -6,6 +6,7 @@ import re
 from pathlib import Path
 from typing import Any
 
+from vimp_host.settings.files import parse_json
 from vimp_host.world.limits import MAX_TILES
 from vimp_host.world.report import MapError
 from vimp_host.world.tiled.markup import MAX_DEPTH, parse_xml
@@ -24,12 +25,8 @@ def parse_document(text: str, path: Path) -> dict[str, Any]:
     _check_grid_sizes(text, path)
     try:
         # Calling back into Python lets other threads run; otherwise a large grid would stall every room.
-        document = json.loads(
-            text,
-            parse_int=lambda digits: int(digits),
-            parse_float=_finite,
-            parse_constant=_finite,
-            object_pairs_hook=_without_repeats,
+        document = parse_json(
+            text, parse_int=lambda digits: int(digits), parse_float=_finite, parse_constant=_finite
         )
         _check_depth(document, MAX_DEPTH)
         if _SURROGATE_ESCAPE.search(text):
@@ -56,15 +53,6 @@ def _finite(text: str) -> float:
     if not math.isfinite(number := float(text)):
         raise ValueError(f"{text[:20]} is not a finite number")
     return number
-
-
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    table: dict[str, Any] = {}
-    for key, value in pairs:
-        if key in table:
-            raise ValueError(f"the key {key!r} appears twice in one object")
-        table[key] = value
-    return table
 
 
 def _check_depth(value: object, allowed: int) -> None:

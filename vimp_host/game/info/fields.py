@@ -18,7 +18,6 @@ class FieldError(UserError):
 
     def __init__(self, problems: Mapping[str, str]) -> None:
         super().__init__("; ".join(f"{name}: {problem}" for name, problem in problems.items()))
-        self.problems = dict(problems)
         self.fields = list(problems)
 
 
