@@ -51,11 +51,15 @@ def average_score(game, policy=None, episodes=5):
 def main(game, url=None, seconds=60):
     policy = train(game)
     scores = {"random": average_score(game), "learned": average_score(game, policy)}
+    print(f"Coins in 10 s: {scores['random']:g} at random, {scores['learned']:g} after training.")
     if url:
+        print(f"Playing for {seconds} s. Join at {url} to watch.")
         scores["live"] = play(url, as_bot(policy), "Learner", seconds=seconds).score
+        print(f"Coins in the live room: {scores['live']:g}.")
     return scores
 
 
 if __name__ == "__main__":
-    for name, coins in main(*sys.argv[1:]).items():
-        print(f"{name}: {coins:g} coins")
+    if len(sys.argv) not in (2, 3):
+        sys.exit(__doc__)
+    main(*sys.argv[1:])

@@ -40,6 +40,7 @@ def test_scripted_bots_join_play_and_leave_and_a_scripts_error_shows_its_line(tm
     assert sorted(lines) == [("PyBot1", "call 1"), ("PyBot2", "call 1")]
     assert (good.returncode, output.count("left with a score")) == (0, 2)
     assert bad.returncode == 1 and 'broken.py", line 2' in failure
+    assert failure.count('File "') == 1
 
 
 @pytest.mark.parametrize("text", ["", "async def act(observation): ..."])

@@ -1,9 +1,14 @@
 """`vimp-host bot`."""
 
+import contextlib
+import traceback
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
 
 import typer
+
+from vimp_host.errors import UserError
 
 
 def bot(
@@ -17,12 +22,26 @@ def bot(
 ) -> None:
     """Connect bots that play in a running server's room."""
     import asyncio
-    import contextlib
 
     from vimp_host.client.hunter import Hunter
     from vimp_host.client.runner import load_script, run_bots
 
     names = [name] if count == 1 else [f"{name}{number}" for number in range(1, count + 1)]
-    bots = {name: load_script(script) if script else Hunter(seed) for seed, name in enumerate(names)}
-    with contextlib.suppress(KeyboardInterrupt):
+    with contextlib.suppress(KeyboardInterrupt), _mistakes_in(script):
+        bots = {name: load_script(script) if script else Hunter(seed) for seed, name in enumerate(names)}
         asyncio.run(run_bots(url, bots, typer.echo, team=team, token=token, seconds=seconds))
+
+
+@contextlib.contextmanager
+def _mistakes_in(script: Path | None) -> Iterator[None]:
+    """Prints a script's exception from its own first line on, without the event loop that led there."""
+    try:
+        yield
+    except Exception as error:
+        trace = error.__traceback__
+        while trace and trace.tb_frame.f_code.co_filename != str(script):
+            trace = trace.tb_next
+        if isinstance(error, UserError) or not (trace or isinstance(error, SyntaxError)):
+            raise
+        traceback.print_exception(type(error), error, trace)
+        raise typer.Exit(1) from None
