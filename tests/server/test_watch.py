@@ -25,8 +25,10 @@ def url(tmp_path_factory):
 def test_a_replay_can_be_paused_sought_sped_up_and_followed_in_a_browser(browser, url):
     page, errors = browser.new_page(viewport={"width": 800, "height": 500}), []
     page.on("pageerror", lambda error: errors.append(error))
+    page.on("response", lambda response: response.ok or errors.append(response.url))
     page.goto(url)
     page.wait_for_function("globalThis.vimp?.game.entities.tank.size === 4")
+    expect(page.locator(".panel-scores")).to_be_visible()
     page.get_by_role("button", name="Pause").click()
     expect(page.get_by_role("button", name="Play")).to_be_visible(timeout=30_000)
 

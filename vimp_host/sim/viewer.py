@@ -190,7 +190,9 @@ class Viewer(Replay):
             }
             for s in machine.seats
         ]
-        self._tell(ServerPort.ROOM_DATA, {"roster": roster, "you": seat and seat.id, "map": machine.map_name})
+        scores = machine.scoreboard.rival_scores(self.setup.teams)
+        news = {"roster": roster, "you": seat and seat.id, "map": machine.map_name, "scores": scores}
+        self._tell(ServerPort.ROOM_DATA, news)
         self._tell(ServerPort.STAT_DATA, machine.scoreboard.table().whole())
         self._tell(
             ServerPort.PANEL_DATA, [self._time_left, *(machine.round.panel.whole(seat) if seat else ())]

@@ -82,6 +82,7 @@ class Visit {
   /** @type {AuthForm | null} */
   #auth = null;
   #watching = true;
+  #betweenMatches = false;
   #frameRequest = 0;
 
   /** @param {Record<string, any>} config @param {Notices} notices @param {Options} options */
@@ -248,6 +249,11 @@ class Visit {
     const { game, predictor } = this.match;
     if ('you' in news) game.you = news.you === null ? null : Number(news.you);
     if ('scores' in news) this.hud.panel.showScores(news.scores, this.teams);
+    if ('results' in news) {
+      // A rematch ends the vote on the next map, which the protocol has no message for.
+      if (this.#betweenMatches && !news.results) this.hud.vote.withdraw('mapChangeBySystem');
+      this.#betweenMatches = news.results?.seconds != null;
+    }
     if (news.roster) {
       game.players.clear();
       for (const player of news.roster) game.players.set(player.id, player);

@@ -163,3 +163,19 @@ def test_rival_teams_scores_show_in_the_panel(host):
     host.join()
     host.send(21, {"scores": {"red": 2, "blue": 1}})
     assert host.texts(".panel-scores .panel-number") == ["2", "1"]
+
+
+def test_a_rematch_takes_away_the_vote_on_the_next_map(host):
+    host.join({"modules": {"vote": {"params": {"templates": {"mapChangeBySystem": ["Next map"]}}}}})
+    host.send(16, {"name": "mapChangeBySystem", "values": ["a", "b"]})
+    host.send(21, {"results": None})
+    host.send(21, {"results": {"rows": [], "rematch": [], "seconds": 9}})
+    assert host.page.is_visible("#vote")
+    host.send(21, {"results": None})
+    assert host.page.is_hidden("#vote")
+
+
+def test_a_game_with_no_help_of_its_own_is_described_on_the_form(host):
+    host.visit()
+    host.greet({"info": {"description": "Catch <b>coins</b>."}}, [])
+    assert host.texts("#auth .help-text") == ["Catch <b>coins</b>."]

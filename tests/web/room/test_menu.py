@@ -11,7 +11,7 @@ from vimp_host.game.info import Entry, GameInfo, standings
 
 MOUNT = """async (info) => {
   const { mountRoomMenu } = await import('/web/room/menu.js');
-  const teams = { red: 1, spectators: 2 };
+  const teams = { red: 1, spectators: 2, ...(info.team_game && { blue: 3 }) };
   const config = { info, teams, game: { id: 'race', title: 'Race' }, spectatorTeam: 'spectators' };
   globalThis.requests = [];
   globalThis.menu = mountRoomMenu({
@@ -190,4 +190,20 @@ def test_a_team_is_not_shown_as_tied_with_itself(menu):
     menu.mount(team_game=True)
     marks = [("red", 2), ("red", 2), ("blue", 1)]
     rows = menu.show_results(*(Entry("Ann", team=team, score=score, aux=7) for team, score in marks))
-    assert [row[2] for row in rows] == ["2", "2", "1"]
+    assert [(row[0], row[2]) for row in rows] == [("Winner", "2"), ("Winner", "2"), ("Loser", "1")]
+
+
+def test_long_results_open_at_your_own_row_with_the_headline_in_view(menu):
+    page = menu.mount()
+    page.add_style_tag(url="/web/theme.css")
+    page.wait_for_function("getComputedStyle(document.querySelector('.results')).position === 'fixed'")
+    menu.show_results(*(Entry(f"P{id}", score=id, id=id) for id in range(30)))
+    expect(page.locator(".results tr.you")).to_be_in_viewport()
+    expect(page.get_by_text("You came 30th")).to_be_in_viewport()
+
+
+@pytest.mark.parametrize(("blue", "summary"), [(1, "wins 2\u20131"), (2, "wins 2\u20132 on a tie-breaker")])
+def test_the_headline_says_how_a_team_won(menu, blue, summary):
+    page = menu.mount(team_game=True)
+    menu.show_results(Entry("Ann", team="red", score=2, aux=1, id=0), Entry("Bo", team="blue", score=blue))
+    expect(page.locator(".results h2")).to_have_text(f"You won! Red {summary}")

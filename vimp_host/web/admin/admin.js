@@ -75,7 +75,7 @@ function show({ load, busy, databaseProblem, connections, otherHosts, rooms, ban
   part('#hosts').hidden = !otherHosts.length;
   keepInStep(part('#hosts'), new Map(otherHosts.map((url) => [url, url])), newLink, (link, url) => {
     Object.assign(link, { className: 'button', href: `${url}/admin` });
-    setText(link, url);
+    setText(link, `Another host: ${url}`);
   });
 
   const newCard = () => part('#room').content.firstElementChild.cloneNode(true);

@@ -30,10 +30,11 @@ const TOAST_MS = 4000;
  * @param {object} page
  * @param {HTMLElement} page.root A toolbar for the buttons.
  * @param {Record<string, any>} page.config
+ * @param {boolean} [page.replay] There is no room to ask, and no lobby to keep preferences.
  * @param {Request} page.request
  * @param {(preferences: Record<string, unknown>, displays: string[]) => void} page.onPreferences
  */
-export function mountRoomMenu({ root, config, request, onPreferences }) {
+export function mountRoomMenu({ root, config, replay = false, request, onPreferences }) {
   document.head.append(
     element('link', { rel: 'stylesheet', href: new URL('room.css', import.meta.url).href }),
   );
@@ -42,7 +43,7 @@ export function mountRoomMenu({ root, config, request, onPreferences }) {
   /** @type {RoomState} */
   const state = {};
 
-  const preferences = new Preferences(game.id, info);
+  const preferences = new Preferences(game.id, info, replay ? async () => null : undefined);
   const announce = () => {
     const { preferences: values, displays } = preferences.choices;
     onPreferences({ ...values, ...(game.devMode && { devMode: true }) }, displays);
@@ -58,7 +59,7 @@ export function mountRoomMenu({ root, config, request, onPreferences }) {
   const results = resultsScreen(config, request);
   const heading = [game.title, betaBadge(info)];
   const credit = info.publisher && note(`Published by ${info.publisher}`);
-  const settingsDialog = sheet('settings', ['Settings'], settings, preferencesPicker(preferences));
+  const settingsDialog = sheet('settings', ['Settings'], !replay && settings, preferencesPicker(preferences));
   const roomDialog = sheet('room', heading, credit, room.root);
   const dialogs = [settingsDialog, roomDialog];
 
@@ -73,7 +74,8 @@ export function mountRoomMenu({ root, config, request, onPreferences }) {
   const settingsButton = tool('Settings', 'settings', () => settingsDialog.showModal());
   resultsButton.hidden = true;
   cycleButton.hidden = preferences.rules.cycleSteps.length === 0;
-  settingsButton.hidden = !preferences.offered && !info.settings?.length;
+  roomButton.hidden = replay;
+  settingsButton.hidden = !preferences.offered && (replay || !info.settings?.length);
   root.append(resultsButton, cycleButton, roomButton, settingsButton);
 
   return {

@@ -13,15 +13,18 @@ const RETRY_MS = 10_000;
 export class Preferences extends EventTarget {
   #key;
   #path;
+  #token;
   #unsaved;
   #saving = false;
 
   /**
    * @param {string} game
    * @param {Record<string, any>} info
+   * @param {() => Promise<string | null>} [token] With no token, choices stay in this browser.
    */
-  constructor(game, info) {
+  constructor(game, info, token = identityToken) {
     super();
+    this.#token = token;
     this.info = info;
     /** @type {import('./fields.js').Field[]} */
     this.fields = info.preferences ?? [];
@@ -80,7 +83,7 @@ export class Preferences extends EventTarget {
 
   async #load() {
     const initial = this.choices;
-    const token = await identityToken();
+    const token = await this.#token();
     const profile = token && (await api('GET', `${this.#path}/profile`, { token }).catch(() => null));
     if (profile && this.choices === initial) this.#adopt(profile);
   }
@@ -90,7 +93,7 @@ export class Preferences extends EventTarget {
     if (this.#saving) return;
     this.#saving = true;
     try {
-      const token = await identityToken();
+      const token = await this.#token();
       while (token && this.#unsaved) {
         const body = this.choices;
         await api('PUT', `${this.#path}/preferences`, { token, body });

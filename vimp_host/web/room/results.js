@@ -33,14 +33,15 @@ export function resultsScreen(config, request) {
   const teams = new Teams(config);
   // Rival teams stand together whether or not the game is rated as such.
   const info = { ...config.info, team_game: config.info?.team_game || teams.rivals };
-  const [headline, body, footer] = [
+  const [headline, victor, body, footer] = [
     element('span', {}, 'Results'),
+    element('small', { className: 'muted' }),
     element('div'),
     element('div', { className: 'actions' }),
   ];
   const countdown = element('p', { className: 'muted note' });
-  // It is shown without being sheet, because chat and the vote on the next map go on around it.
-  const dialog = sheet('results', [headline], body, countdown, footer);
+  // It is shown without being modal, because chat and the vote on the next map go on around it.
+  const dialog = sheet('results', [headline, ' ', victor], body, countdown, footer);
   dialog.removeAttribute('closedby');
   const drawBody = redrawer(body, (/** @type {Table} */ state) => [
     standings(info, state),
@@ -59,13 +60,16 @@ export function resultsScreen(config, request) {
         team: teams.label(standing.team),
         color: info.team_game ? teams.byName(standing.team)?.color : undefined,
       }));
-      const victor = teams.rivals && winningTeam(labelled);
-      headline.textContent = [verdict(info, ownRow(rows, you)), victor].filter(Boolean).join(' · ');
+      headline.textContent = verdict(info, ownRow(rows, you));
+      victor.textContent = (teams.rivals && winningTeam(labelled)) || '';
       drawBody({ rows: labelled, ratings, you, roster });
       // With no countdown the next match has already begun.
       drawFooter({ rematch: seconds === null ? null : rematch, you, roster });
       // Unlike show(), this leaves the focus with someone who is typing.
-      if (!shown) dialog.open = true;
+      if (!shown) {
+        dialog.open = true;
+        body.querySelector('.you')?.scrollIntoView({ block: 'nearest' });
+      }
     } else dialog.close();
     shown = Boolean(results);
   }
@@ -86,8 +90,9 @@ function verdict(info, own) {
 /** @param {Standing[]} rows */
 function winningTeam(rows) {
   const winners = new Set(rows.filter(({ outcome }) => outcome === 'winner').map(({ team }) => team));
-  const scores = new Map(rows.map(({ team, score }) => [team, score]));
-  return winners.size === 1 && `${[...winners][0]} wins ${[...scores.values()].join('–')}`;
+  const scores = [...new Map(rows.map(({ team, score }) => [team, score])).values()];
+  const tied = scores[0] === scores[1] ? ' on a tie-breaker' : '';
+  return winners.size === 1 && `${[...winners][0]} wins ${scores.join('–')}${tied}`;
 }
 
 /** @param {number} rank */
@@ -113,12 +118,13 @@ function ownRow(rows, you) {
 function standings(info, { rows, ratings, you, roster = [] }) {
   const changes = ratings?.changes ?? {};
   const rated = Object.keys(changes).length > 0;
-  const teams = new Set(rows.map(({ team }) => team)).size > 1;
-  const unranked = info.losers_not_ranked || info.is_coop;
+  const teams = new Set(rows.map(({ team }) => team)).size;
+  // Ranks count players, so the losers of two teams would come fourth or sixth.
+  const unranked = info.losers_not_ranked || info.is_coop || (info.team_game && teams === 2);
 
   const lines = rows.map((standing) => {
     const present = standing.left ? undefined : roster.find(({ id }) => id === standing.id);
-    const remarks = [teams && standing.team, standing.bot && 'bot', standing.left && 'left'].filter(Boolean);
+    const remarks = [teams > 1 && standing.team, standing.bot && 'bot', standing.left && 'left'].filter(Boolean);
     const parts = tieBreakers(info, rows, standing);
     const cells = [
       unranked ? OUTCOMES[standing.outcome] : String(standing.rank),

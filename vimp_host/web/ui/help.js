@@ -12,12 +12,14 @@ import { caption } from './text.js';
 const MODES = { chat: 'Chat', vote: 'Menu and votes', stat: 'Scores' };
 
 /**
- * The game's help sections, or else a list of its keys; on a touch screen, a line about the touch controls.
+ * The game's help sections, or else its description and keys; on a touch screen, a line about the touch controls.
  * @param {Record<string, any>} config
  * @param {Section[]} [sections]
  */
 export function help(config, sections) {
-  const shown = sections?.length ? sections : [{ lines: keyLines(config) }];
+  const about = config.info?.description ? [{ lines: [{ text: config.info.description }] }] : [];
+  /** @type {Section[]} */
+  const shown = sections?.length ? sections : [...about, { lines: keyLines(config) }];
   return element(
     'div',
     { className: 'help' },
@@ -71,7 +73,7 @@ function touchAdvice(config) {
   const { stick, buttons } = touchLayout(config.modules.controls, 1);
   return [
     stick && 'Move with the stick on the left.',
-    config.modules.controls.pointer && 'Touch the field to aim.',
+    config.modules.controls.pointer && `Touch the field to ${stick ? 'aim' : 'steer or aim'}.`,
     buttons.length > 0 && `Buttons: ${buttons.map(({ label }) => label).join(', ')}.`,
   ]
     .filter(Boolean)

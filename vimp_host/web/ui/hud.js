@@ -61,6 +61,7 @@ export class Hud {
     this.roomMenu = mountRoomMenu({
       root: toolbar,
       config,
+      replay,
       request: (name, value) => send(ClientPort.ROOM_REQUEST, value === undefined ? [name] : [name, value]),
       onPreferences: (preferences, displays) => match.setPreferences(preferences, displays),
     });

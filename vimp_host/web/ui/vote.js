@@ -59,6 +59,12 @@ export class Vote {
     this.#ask(this.#make(message.name, [fill(title, message.params), message.values ?? values, timeOff], true));
   }
 
+  /** Drops a question that the host no longer asks. @param {string} name */
+  withdraw(name) {
+    this.#waiting = this.#waiting.filter((ballot) => ballot.name !== name);
+    if (this.#ballot?.name === name) this.#close();
+  }
+
   /** Opens the player's menu, or closes whatever is open. */
   toggle(open = !this.isOpen) {
     if (!open) this.#close();
