@@ -53,3 +53,19 @@ async def test_rooms_wake_together_in_small_groups():
     assert [room.due % 0.1 for room in rooms[1:]] == pytest.approx([rooms[1].due % 0.1] * 4 + [0.02] * 2)
     for room in rooms:
         ticker.remove(room)
+
+
+@pytest.mark.parametrize(("requests", "pauses"), [([], 1), (["a download"], 0)])
+async def test_steady_input_is_left_to_gather_unless_a_request_is_in_progress(monkeypatch, requests, pauses):
+    slept = []
+    monkeypatch.setattr("time.sleep", slept.append)
+    ticker = Ticker(lambda: 1.0)
+    ticker.requests = requests
+    ticker.add(room := Room(1.03))
+    for data in b"a", b"b":
+        ticker.hold(lambda *_: None, data)
+    for _ in range(3):
+        await asyncio.sleep(0)
+    ticker.remove(room)
+    assert len(slept) == pauses
+    assert all(0 < pause < 1 / 120 for pause in slept)

@@ -3,7 +3,7 @@
 import asyncio
 import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sized
 from typing import Protocol
 
 # uvloop's timers count whole milliseconds and may fire early. Whatever is due this soon counts as due now.
@@ -27,6 +27,8 @@ class Ticker:
     """Deadlines are absolute, so work never stretches a period. With no room awake, no timer is set."""
 
     def __init__(self, now: Callable[[], float]) -> None:
+        self.requests: Sized = ()
+        """The HTTP requests in progress. Each needs many turns of the loop, so none may wait for a pause."""
         self._now = now
         self._rooms: dict[Sleeper, None] = {}
         self._timer: asyncio.TimerHandle | None = None
@@ -47,7 +49,7 @@ class Ticker:
             return
         if not self._rooms or len(self._held) >= _MAX_HELD:
             self.release()
-        elif stamp - self._heard_at < 3 * BATCH:
+        elif stamp - self._heard_at < 3 * BATCH and not self.requests:
             self._is_gathering, self._held_before_pause = True, 0
             self._loop.call_soon(self._gather)
         self._heard_at = stamp
@@ -82,7 +84,7 @@ class Ticker:
             if self._due <= now + EARLY or len(self._held) >= _MAX_HELD:
                 self._wake_rooms()
         finally:
-            if has_heard and self._rooms:
+            if has_heard and self._rooms and not self.requests:
                 self._heard_at, self._held_before_pause = now, len(self._held)
                 if (free := self._due - self._now() - EARLY / 2) > 0:
                     time.sleep(free % BATCH)
