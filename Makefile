@@ -22,11 +22,11 @@ $(BIN)/pip:
 	$(PYTHON) -m venv .venv
 
 .venv/.run: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --editable .
+	$(BIN)/pip install --quiet --prefer-binary --editable .
 	touch $@
 
 .venv/.dev: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --editable '.[dev]'
+	$(BIN)/pip install --quiet --prefer-binary --editable '.[dev,postgres,rl]'
 	touch $@ .venv/.run
 
 node_modules/.package-lock.json: package-lock.json

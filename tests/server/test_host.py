@@ -116,6 +116,9 @@ async def test_connections_and_unfinished_handshakes_are_capped(open_world):
     await world.join("Ann")
     dawdler = await world.connect()
     assert (await world.connect()).closed == 4017
+    returning = await world.connect("?resume=1")
+    assert returning.closed is None
+    returning.leave()
     dawdler.leave()
     await world.join("Bob")
     await world.join("Cy")

@@ -90,7 +90,10 @@ class Admin:
             except UserError as error:
                 return JSONResponse({"error": str(error).encode(errors="replace").decode()}, 400)
             if method == "POST":
-                log.info("admin action", extra={"action": path.rpartition("/")[2], "address": address})
+                # The whole id of a private room is the way into it.
+                room = self._host.find(request.path_params.get("room", ""))
+                target = request.path_params | {"room": room and room.label}
+                log.info("admin action", extra={"action": path, "address": address, **target})
             return JSONResponse(answer or {})
 
         return Route(f"/api/admin/{path}", endpoint, methods=[method])

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import math
 import time
 from collections.abc import Callable
 
@@ -34,7 +35,10 @@ class BanList:
         self.refresh()
         ban = self._bans.get(_key(kind, value))
         if ban and _in_force(ban):
-            return f"{CLOSE_REASONS[CloseCode.BANNED]} {ban.reason}".strip()
+            text = CLOSE_REASONS[CloseCode.BANNED]
+            if ban.expires_at:
+                text += f" The ban ends in {math.ceil((ban.expires_at - time.time()) / 60)} min."
+            return f"{text} Reason: {ban.reason}" if ban.reason else text
         return None
 
     def refresh(self) -> None:

@@ -60,7 +60,8 @@ class Gate:
         elif reason := self._host.bans.reason("address", arrival.address):
             self.refuse(link, CloseCode.BANNED, reason)
         elif len(self._host.clients) >= self.limits.connections or (
-            len(self._host.handshaking) >= self.limits.handshakes
+            # A resume has seconds to prove itself, and idle newcomers must not cost a player their seat.
+            len(self._host.handshaking) >= self.limits.handshakes and not arrival.resuming
         ):
             self.refuse(link, CloseCode.SERVER_BUSY)
         else:
