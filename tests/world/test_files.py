@@ -21,7 +21,7 @@ def test_a_map_reads_the_same_however_it_was_saved(tmp_path, encoding):
     ("text", "message"),
     [
         ("", "is empty"),
-        ('{"step": 1,\n}', "line 2"),
+        ('{"step": 1,\nx}', "line 2"),
         ("[]", "one JSON object"),
         ('{"step": NaN}', "NaN is not a finite number"),
         ('{"step": 1e999}', "1e999 is not a finite number"),
