@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import time
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -49,7 +48,6 @@ class HostedRoom:
         self.default = plan.id == game.id
         self.label = f"private-{plan.id[:4]}" if plan.private else plan.id
         """For logs, which must not hold the way into a private room."""
-        self.opened_at = time.time()
         self.clients: dict[int, Client] = {}
         self.tickets = Tickets()
         self.meter = RoomMeter(host.metrics, game.id, host.now())
