@@ -104,7 +104,7 @@ class Bench:
             page.goto(url)
             page.fill("input[name=name]", "Bench")
             page.click("#auth-enter")
-            page.wait_for_selector(".vote:not([hidden])")
+            page.wait_for_selector(".vote >> text=Spectators")  # The teams come a round trip later.
             page.keyboard.press("1")
             page.wait_for_function("() => vimp.game.me")
             page.evaluate(Path(__file__).with_suffix(".js").read_text())
