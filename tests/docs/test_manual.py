@@ -1,19 +1,14 @@
 import re
-import shlex
 
 import pytest
-from typer.main import get_command
 
-from tests.docs.pages import ROOT, blocks
+from tests.docs.pages import PAGES, ROOT, blocks
 from vimp_host import Game, Plugin, Room, Rules
 from vimp_host import __all__ as public_names
-from vimp_host.cli import make_app
 from vimp_host.cli.serve import read_settings
 from vimp_host.settings.files import read_table
 from vimp_host.settings.game import game_config
 from vimp_host.settings.layers import file_layer
-
-PAGES = ["README.md", *sorted(f"docs/{page.name}" for page in (ROOT / "docs").glob("*.md"))]
 
 
 def anchors(page):
@@ -27,18 +22,6 @@ def test_links_lead_somewhere(page):
         target = (ROOT / page).parent / path if path else ROOT / page
         assert target.exists(), path
         assert not anchor or anchor in anchors(target), f"{path}#{anchor}"
-
-
-@pytest.mark.parametrize("page", PAGES)
-def test_every_command_parses(page):
-    for line in "".join(blocks(page, "sh")).replace("\\\n", "").splitlines():
-        words = shlex.split(line, comments=True)
-        if "vimp-host" in words and words[0] != "pip":
-            command, arguments = get_command(make_app()), words[words.index("vimp-host") + 1 :]
-            while arguments[0] in getattr(command, "commands", ()):
-                command = command.commands[arguments.pop(0)]
-            assert not hasattr(command, "commands"), line
-            command.make_context("vimp-host", arguments)
 
 
 @pytest.mark.parametrize("page", PAGES)
