@@ -21,7 +21,7 @@ from playwright.sync_api import Browser, Page, sync_playwright
 TANK_LENGTH = 8
 CLICKS = 100
 FIGHT_SECONDS = 8
-VIMP_HOST = [sys.executable, "-c", "from vimp_host.cli import main; main()"]
+VIMP_HOST = [sys.executable, "-m", "vimp_host"]
 HARMLESS = [f"--set=parts.weapons.{weapon}.damage=0" for weapon in ("w1", "w2")]
 # With a reload under 150 ms, the allowance for an early press would fire a second, stale shot.
 RAPID_GUN = ["--set=parts.weapons.w1.reload=160", "--set=parts.weapons.w1.impulse=0"]

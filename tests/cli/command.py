@@ -3,7 +3,9 @@
 import subprocess
 import sys
 
+VIMP_HOST = [sys.executable, "-m", "vimp_host"]
+
 
 def vimp_host(*arguments, **options):
-    command = [sys.executable, "-m", "vimp_host", *map(str, arguments)]
+    command = [*VIMP_HOST, *map(str, arguments)]
     return subprocess.run(command, capture_output=True, text=True, timeout=120, **options)

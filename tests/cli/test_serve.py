@@ -4,13 +4,13 @@ import json
 import signal
 import socket
 import subprocess
-import sys
 
 import httpx
 import pytest
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
+from tests.cli.command import VIMP_HOST
 from tests.server.running import serving
 from tests.server.virtual import DOTS, handshake
 
@@ -59,7 +59,7 @@ def test_it_serves_tanks_on_plain_asyncio_too_and_stops_cleanly_on_ctrl_c():
 def test_a_port_that_is_taken_is_said_plainly(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = str(taken.getsockname()[1])
-        command = [sys.executable, "-c", "from vimp_host.cli import main; main()", "serve", DOTS]
+        command = [*VIMP_HOST, "serve", DOTS]
         done = subprocess.run(
             [*command, "--port", port, "--database", tmp_path / "db"], capture_output=True, text=True
         )

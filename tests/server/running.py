@@ -6,11 +6,11 @@ import os
 import re
 import signal
 import subprocess
-import sys
 import tempfile
 import time
 from pathlib import Path
 
+from tests.cli.command import VIMP_HOST
 from vimp_host.server.games import Recipe, load_games
 from vimp_host.server.host import Host
 from vimp_host.server.listener import Server
@@ -65,7 +65,7 @@ class Served:
         self._last_output = ""
         with log.open("wb") as output:
             self.process = subprocess.Popen(
-                [sys.executable, "-c", "from vimp_host.cli import main; main()", *arguments],
+                [*VIMP_HOST, *arguments],
                 stdin=subprocess.DEVNULL,
                 stdout=output,
                 stderr=subprocess.STDOUT,

@@ -2,7 +2,6 @@
 
 import os
 import subprocess
-import sys
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -10,6 +9,7 @@ from pathlib import Path
 import typer
 from typer.testing import CliRunner
 
+from tests.cli.command import VIMP_HOST
 from tests.sim import coins
 from vimp_host.cli.replay import replay
 from vimp_host.cli.sim import sim
@@ -34,7 +34,7 @@ def invoke(*arguments):
 
 
 def start_command(*arguments, **env):
-    command = [sys.executable, "-m", "vimp_host", *map(str, arguments)]
+    command = [*VIMP_HOST, *map(str, arguments)]
     return subprocess.Popen(
         command, env=os.environ | env, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
     )

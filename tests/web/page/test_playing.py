@@ -4,12 +4,12 @@ import contextlib
 import json
 import math
 import subprocess
-import sys
 
 import httpx
 import pytest
 from playwright.sync_api import expect
 
+from tests.cli.command import VIMP_HOST
 from tests.server.running import serving
 from tests.web.page.relay import Relay
 
@@ -97,8 +97,8 @@ def say(page, text):
 
 @contextlib.contextmanager
 def python_bot(server, script):
-    command = ["-c", "from vimp_host.cli import main; main()", "bot", server.url, "--script", script]
-    with subprocess.Popen([sys.executable, *command, "--team", "team2"], stdout=subprocess.DEVNULL) as bot:
+    command = [*VIMP_HOST, "bot", server.url, "--script", script]
+    with subprocess.Popen([*command, "--team", "team2"], stdout=subprocess.DEVNULL) as bot:
         try:
             yield
         finally:
