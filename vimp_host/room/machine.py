@@ -281,22 +281,24 @@ class RoomMachine:
                 return int((countdown.due - self.clock.monotonic()) // 1000)
         return int(self.timers.left("map") // 1000)
 
+    def roster_rows(self) -> list[dict[str, Any]]:
+        teams = self.setup.config.teams
+        return [
+            {
+                "id": s.id,
+                "name": s.name,
+                "team": teams[s.team],
+                "color": s.color,
+                "bot": s.is_bot,
+                "key": s.actor_key,
+            }
+            for s in self.seats
+        ]
+
     def _news(self) -> dict[str, Any]:
         """Port 21's shared part."""
         if self._roster_news[0] != self.roster.revision:
-            teams = self.setup.config.teams
-            rows = [
-                {
-                    "id": s.id,
-                    "name": s.name,
-                    "team": teams[s.team],
-                    "color": s.color,
-                    "bot": s.is_bot,
-                    "key": s.actor_key,
-                }
-                for s in self.seats
-            ]
-            self._roster_news = self.roster.revision, rows
+            self._roster_news = self.roster.revision, self.roster_rows()
         host = self.host.seat
         return {
             "roster": self._roster_news[1],

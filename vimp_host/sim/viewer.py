@@ -178,18 +178,7 @@ class Viewer(Replay):
         self._out.append(pack_header(SNAPSHOT_FORMAT_VERSION, self._sent, stamp, view) + frame.body)
         self._jump = False
 
-        teams = self.setup.config.teams
-        roster = [
-            {
-                "id": s.id,
-                "name": s.name,
-                "team": teams[s.team],
-                "color": s.color,
-                "bot": s.is_bot,
-                "key": s.actor_key,
-            }
-            for s in machine.seats
-        ]
+        roster = machine.roster_rows()
         scores = machine.scoreboard.rival_scores(self.setup.teams)
         news = {"roster": roster, "you": seat and seat.id, "map": machine.map_name, "scores": scores}
         self._tell(ServerPort.ROOM_DATA, news)
