@@ -201,6 +201,14 @@ def test_crates_are_sent_and_rebuilt_each_round(ann, room):
     assert rows(ann, "crates")[-1]["d0"] == start
 
 
+def test_a_crate_at_rest_is_sent_with_its_new_state(ann, room):
+    ann.table.advance(1000)
+    start = rows(ann, "crates")[-1]["d0"]
+    room.crates[0].state = 7
+    ann.table.advance(50)
+    assert rows(ann, "crates")[-1]["d0"] == [*start[:-1], 7]
+
+
 def test_a_joiner_who_restarts_the_round_still_gets_its_still_entities():
     class Garden(Hunt):
         def start(self):

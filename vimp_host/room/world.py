@@ -9,7 +9,7 @@ from vimp_host.game.entity import Entity, shape_of
 from vimp_host.game.maps import GameMap
 from vimp_host.game.room import Hit
 from vimp_host.game.setup import Setup
-from vimp_host.room.entities import Blocks, Entities, Group, Rows, changes, row_reader
+from vimp_host.room.entities import Blocks, Entities, Group, Row, Rows, changes, row_reader
 from vimp_host.world.physics import Physics
 from vimp_host.world.shapes import Pose, overlaps, point_distance, ray_distance
 
@@ -30,6 +30,7 @@ class World:
         self.terrain = map.terrain
         self.entities = Entities(setup.schema, setup.kinds, 2 * map.terrain.step)
         self._turns = {kind: setup.turns(kind) for kind in self.entities.groups}
+        self._hot_groups = [group for group in self.entities.groups.values() if group.block.hot]
         self.physics = Physics(map.terrain, timers.time_step / 1000, setup.fall_time)
         frames = setup.config.max_rewind / (timers.time_step * timers.network_send_rate)
         self._history: deque[tuple[float, Picture]] = deque(maxlen=math.ceil(frames) + 2)
@@ -40,6 +41,7 @@ class World:
         has_tail = self._crate_block and self._crate_block.optional_from
         self._resting_crate = row_reader(head)
         self._moving_crate = row_reader([*head, *_VELOCITIES] if has_tail else head)
+        self._crate_rows: list[tuple[int, Row]] = [(0, ())] * len(self.physics.crates)
 
     def add(self, entity: Entity, id: int | None = None) -> None:
         group = self.entities.group_of(entity)
@@ -57,15 +59,19 @@ class World:
                 self.physics.remove(entity)
 
     def picture(self) -> Picture:
-        return {group.block.key: group.rows() for group in self.entities.groups.values()} | self._crates()
+        picture = {group.block.key: group.rows() for group in self.entities.groups.values()}
+        if self._crate_block:
+            picture[self._crate_block.key] = dict(self._crates())
+        return picture
 
     def collect(self) -> tuple[Blocks, Blocks]:
         """The next frame's rows: the state, then the events."""
         state, events = self.entities.collect()
-        crates = self._crates()
-        sent = {group.block.key: group.sent for group in self.entities.groups.values() if group.block.hot}
+        if self._crate_block:
+            state.append((self._crate_block.key, self._crates()))
+        sent = {group.block.key: group.sent for group in self._hot_groups}
         self._history.append((self._clock.monotonic(), sent))
-        return state + [(key, list(rows.items())) for key, rows in crates.items()], events
+        return state, events
 
     def changes_since(self, seen: Picture) -> Blocks:
         now = self.picture()
@@ -158,13 +164,12 @@ class World:
                 poses.append((entity, (seen_x, seen_y, angle)))
         return poses
 
-    def _crates(self) -> Picture:
-        if not self._crate_block:
-            return {}
-        self.physics.read_crates()
-        moving, resting = self._moving_crate, self._resting_crate
-        rows = {
-            id: moving(crate) if crate.moving else resting(crate)
-            for id, crate in enumerate(self.physics.crates)
-        }
-        return {self._crate_block.key: rows}
+    def _crates(self) -> list[tuple[int, Row]]:
+        """Most are at rest, and keep their row."""
+        physics, rows = self.physics, self._crate_rows
+        physics.read_crates()
+        while physics.changed_crates:
+            id = physics.changed_crates.pop()
+            crate = physics.crates[id]
+            rows[id] = id, self._moving_crate(crate) if crate.moving else self._resting_crate(crate)
+        return rows.copy()

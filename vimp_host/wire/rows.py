@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import compress, count
 from math import isfinite, ldexp
+from operator import is_not
 from struct import Struct, calcsize, error
 from typing import Any
 
@@ -48,8 +50,24 @@ class RowPacker:
             marks = bytes([1] * layout.nullable + tail)
             self._forms[length] = marks, Struct(f">{layout.id}{len(marks)}s{formats[:length]}").pack
         self._pack_null = Struct(f">{layout.id}x").pack
+        self._last: tuple[Sequence[Any], list[bytes]] = (), []
 
     def pack(self, rows: Sequence[Any]) -> list[bytes]:
+        """Where no row is ever removed, one that is the very object given last time is not packed again."""
+        if self.block.kind != "indexedNoNull8":
+            return self._pack_or_fit(rows)
+        last_rows, packed = self._last
+        if len(rows) == len(last_rows):
+            is_new, packed = [*map(is_not, rows, last_rows)], packed.copy()
+            repacked = iter(self._pack_or_fit([*compress(rows, is_new)]))
+            for index in compress(count(), is_new):
+                packed[index] = next(repacked)
+        else:
+            packed = self._pack_or_fit(rows)
+        self._last = rows, packed
+        return packed
+
+    def _pack_or_fit(self, rows: Sequence[Any]) -> list[bytes]:
         if len(rows) > self.block.capacity:
             raise PackError(
                 f"'{self.block.key}' has {len(rows)} rows in one frame, "

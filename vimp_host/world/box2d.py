@@ -9,7 +9,8 @@ import gc
 import math
 import struct
 import weakref
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from itertools import compress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -40,7 +41,7 @@ class Filter(NamedTuple):
     hits: int
 
 
-Motion = tuple[Iterable[float], ...]
+Motion = tuple[Sequence[float], ...]
 """For the bodies of a batch: every x, y, cosine, sine, vx, vy and spin. It holds until the next call."""
 
 
@@ -140,6 +141,8 @@ class Solid:
         if self.exists:
             self._raw.linear_velocity = (vx, vy)
             self._raw.angular_velocity = spin
+            if self._batch:
+                self._batch._touched.add(self._batch._solids.index(self))
 
     def response(self, ix: float, iy: float, arm_x: float, arm_y: float) -> tuple[float, float, float]:
         """The change in vx, vy and spin from an impulse that acts at an offset from the centre."""
@@ -156,7 +159,8 @@ class Batch:
         self._world = world
         self._solids: list[Solid] = []
         self._raw: Any = None
-        self._last_read = b""
+        self._last_read = 0
+        self._touched: set[int] = set()
 
     def add(self, solid: Solid) -> None:
         if solid.exists:
@@ -186,10 +190,23 @@ class Batch:
             raw.get_rotations(self._rotations)
         return self._motion
 
-    def read_if_changed(self) -> Motion | None:
+    def read_positions(self) -> Motion:
+        """Only every x and y."""
+        if self._raw is None:
+            self._build()
+        if self._solids and self._world.is_open:
+            self._raw.get_positions(self._positions)
+        return self._motion[:2]
+
+    def read_changes(self) -> tuple[set[int], Motion]:
+        """Also says which bodies have moved, or been given a velocity, since the last call."""
         motion = self.read()
-        before, self._last_read = self._last_read, self._values.tobytes()
-        return None if before == self._last_read else motion
+        # As one long integer, the values are compared without being unpacked.
+        before, self._last_read = self._last_read, int.from_bytes(self._values)
+        differences = memoryview((before ^ self._last_read).to_bytes(self._values.nbytes)).cast("I")
+        changed, self._touched = self._touched, set()
+        changed.update(compress(self._body_of, differences))
+        return changed, motion
 
     def _forget(self, solid: Solid) -> None:
         self._solids.remove(solid)
@@ -200,6 +217,9 @@ class Batch:
         n = len(self._solids)
         buffer = np.zeros(7 * n, np.float32)
         self._values = values = buffer.data
+        self._last_read, self._touched = 0, set(range(n))
+        twice = sorted([*range(n)] * 2)
+        self._body_of = [*twice, *range(n), *twice, *twice]
         self._pack = functools.partial(struct.Struct(f"{3 * n}f").pack_into, values, 0)
         self._velocities = buffer[: 2 * n].reshape(n, 2)
         self._spins = buffer[2 * n : 3 * n]

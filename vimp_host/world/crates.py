@@ -1,6 +1,7 @@
 """A map's movable boxes."""
 
 import math
+from collections.abc import Callable
 
 from vimp_host.world.box2d import WALL_FRICTION, Filter, World
 from vimp_host.world.climbing import FALLING, standing_filter
@@ -17,16 +18,16 @@ class Crate:
     A game may set `state` (0 to 255, its own meaning) and `enabled`. A disabled crate touches nothing.
     """
 
-    def __init__(self, world: World, spec: CrateSpec) -> None:
+    def __init__(self, world: World, spec: CrateSpec, on_change: Callable[[], None]) -> None:
+        self._on_change = on_change
         self.shape = Box(_within(spec.width, MIN_SIZE, MAX_SIZE), _within(spec.height, MIN_SIZE, MAX_SIZE))
         self.reach = self.shape.reach
         self.game = spec.game
-        self.state = 0
+        self._state = 0
         self.level = spec.level
         self.z = float(spec.level)
         self._enabled = True
         self._landing: int | None = None
-        self._last_read: tuple[float, ...] = ()
         body = Body(
             density=_within(spec.density, 0.0001, 1_000_000),
             damping=_within(spec.linear_damping, 0, 1_000_000),
@@ -35,6 +36,15 @@ class Crate:
         )
         self._follow(*spec.centre, spec.angle, 0.0, 0.0, 0.0)
         self._solid = world.add_body(body, self.shape, self.pose, self._filter, turns=True, sleeps=True)
+
+    @property
+    def state(self) -> int:
+        return self._state
+
+    @state.setter
+    def state(self, state: int) -> None:
+        self._state = state
+        self._on_change()
 
     @property
     def enabled(self) -> bool:
@@ -53,8 +63,7 @@ class Crate:
             return _NOTHING
         return standing_filter(self.level) if self._landing is None else FALLING
 
-    def _read(self, motion: tuple[float, ...]) -> None:
-        x, y, cos, sin, vx, vy, spin = self._last_read = motion
+    def _read(self, x: float, y: float, cos: float, sin: float, vx: float, vy: float, spin: float) -> None:
         angle = math.atan2(sin, cos)
         if self.vx or self.vy or self.spin or self.pose != (x, y, angle):
             self._follow(x, y, angle, vx, vy, spin)
@@ -66,11 +75,11 @@ class Crate:
         self.y = y - self.shape.width * sin - self.shape.height * cos
         self.angle, self.vx, self.vy, self.spin = angle, vx, vy, spin
         self.moving = math.hypot(vx, vy) >= _RESTING_SPEED or abs(spin) >= _RESTING_SPEED
+        self._on_change()
 
     def _set_velocity(self, vx: float, vy: float, spin: float) -> None:
         self._follow(*self.pose, vx, vy, spin)
         self._solid.set_velocity(vx, vy, spin)
-        self._last_read = ()
 
     def _fall(self, terrain: Terrain, drop: float) -> None:
         """Starts or continues a fall. Where it will end is fixed as it starts."""
@@ -81,6 +90,7 @@ class Crate:
             self._landing = terrain.landing_level(x, y, self.level)
             self._solid.set_filter(self._filter)
         self.z -= drop
+        self._on_change()
         if self.z <= self._landing + 1e-6:
             self.level, self.z, self._landing = self._landing, float(self._landing), None
             self._solid.set_filter(self._filter)

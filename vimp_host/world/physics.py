@@ -4,6 +4,8 @@
 
 import math
 from dataclasses import dataclass
+from functools import partial
+from itertools import count
 from typing import Protocol
 
 from vimp_host.world.barriers import Barriers
@@ -51,6 +53,8 @@ class Physics:
     def __init__(self, terrain: Terrain, dt: float, fall_time: float) -> None:
         self.terrain = terrain
         self.crates: list[Crate] = []
+        self.changed_crates: set[int] = set()
+        """The indexes of those that have changed in any way. Whoever deals with them empties it."""
         self._dt = dt
         self._drop = dt / fall_time if fall_time > 0 else math.inf
         self._world: World | None = None
@@ -59,10 +63,14 @@ class Physics:
         self._links: list[_Link] = []
         if terrain.crates:
             world = self._open()
-            self.crates = [Crate(world, spec) for spec in terrain.crates]
+            self.crates = [
+                Crate(world, spec, partial(self.changed_crates.add, index))
+                for index, spec in enumerate(terrain.crates)
+            ]
             for crate in self.crates:
                 self._crate_batch.add(crate._solid)
         self._all_crates = tuple(self.crates)
+        self._crate_reach = max((crate.reach for crate in self.crates), default=0.0)
         self._raised_crates = [crate for crate in self.crates if crate.level]
 
     def add(self, mover: Mover, body: Body, shape: Shape, turns: bool) -> None:
@@ -106,23 +114,28 @@ class Physics:
         """Brings `crates` up to date. It costs next to nothing while they all rest."""
         if self._crates_are_stale and self._all_crates:
             self._crates_are_stale = False
-            if motions := self._crate_batch.read_if_changed():
-                for crate, motion in zip(self._all_crates, zip(*motions)):
-                    if motion != crate._last_read:
-                        crate._read(motion)
+            changed, (x, y, cos, sin, vx, vy, spin) = self._crate_batch.read_changes()
+            for i in changed:
+                self._all_crates[i]._read(x[i], y[i], cos[i], sin[i], vx[i], vy[i], spin[i])
 
     def crate_ray(
         self, x: float, y: float, angle: float, length: float, level: int = 0
     ) -> tuple[float, Crate] | None:
         """The first crate of `level` on a ray, and how far away it is."""
-        self.read_crates()
+        if not self._all_crates:
+            return None
         dx, dy = math.cos(angle), math.sin(angle)
-        nearest = None
-        for crate in self._all_crates:
-            pose = crate.pose
-            if abs((pose[0] - x) * dy - (pose[1] - y) * dx) <= crate.reach and _is_at(crate, level):
-                distance = ray_distance(crate.shape, pose, x, y, dx, dy)
-                if distance is not None and distance < length:
+        nearest, reach = None, self._crate_reach
+        for index, crate_x, crate_y in zip(count(), *self._crate_batch.read_positions()):
+            away_x, away_y = crate_x - x, crate_y - y
+            if (
+                -reach <= away_x * dy - away_y * dx <= reach
+                and -reach <= away_x * dx + away_y * dy <= length + reach
+            ):
+                self.read_crates()
+                crate = self._all_crates[index]
+                distance = ray_distance(crate.shape, crate.pose, x, y, dx, dy)
+                if distance is not None and distance < length and _is_at(crate, level):
                     nearest, length = (distance, crate), distance
         return nearest
 
