@@ -9,7 +9,8 @@ import time
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from vimp_host.wire.frame import Frame, Packer, View
+from vimp_host.wire.frame import Frame, Packer
+from vimp_host.wire.header import pack_view
 from vimp_host.wire.messages import parse_input, parse_message
 from vimp_host.wire.schema import Schema
 from vimp_host.wire.stream import FrameReader, FrameWriter
@@ -42,7 +43,7 @@ SCHEMA = Schema.parse(
         "shot": {"id": 3, "kind": "list16", "class": "event", "fields": fields("x y x2 y2", "owner")},
     }
 )
-VIEW = View((10.0, 20.0), False, None, (1, 2, [1.5] * 8, False))
+VIEW = pack_view((10.0, 20.0), False, None, (1, 2, [1.5] * 8, False))
 
 
 def scene() -> Iterator[list[tuple[str, list[Any]]]]:

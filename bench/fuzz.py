@@ -15,7 +15,8 @@ from typing import Any
 import atheris
 
 with atheris.instrument_imports(include=["vimp_host.wire"]):
-    from vimp_host.wire.frame import Packer, View
+    from vimp_host.wire.frame import Packer
+    from vimp_host.wire.header import pack_view
     from vimp_host.wire.messages import Message, parse_input, parse_message
     from vimp_host.wire.schema import F32_MAX, Schema
     from vimp_host.wire.stream import FrameError, FrameReader, FrameWriter
@@ -82,7 +83,7 @@ def seeds() -> list[bytes]:
             ("shot", [row]),
         ]
         frame = packer.pack(seq, 1e12, blocks, frame)
-        stream.append(writer.write(frame, View((1, 2), True, "4:250", (1, 2, [0.5] * 8, False))) or b"")
+        stream.append(writer.write(frame, pack_view((1, 2), True, "4:250", (1, 2, [0.5] * 8, False))) or b"")
     return [
         *(b"I" + text.encode() for text in inputs),
         *(b"J" + message.json for message in messages),

@@ -8,7 +8,8 @@ from tests.conformance.recordings import recording
 from tests.wire.readers import read_in_browser, read_in_python
 from tests.wire.scenes import block, exact
 from vimp_host.wire.codes import SNAPSHOT_FORMAT_VERSION, ServerPort
-from vimp_host.wire.frame import Packer, View
+from vimp_host.wire.frame import Packer
+from vimp_host.wire.header import pack_view
 from vimp_host.wire.schema import Schema, SchemaError
 from vimp_host.wire.stream import FrameWriter
 
@@ -41,8 +42,8 @@ def view_of(given):
     camera, player = given["camera"], given["player"]
     player = player and (player["gameId"], player["inputSeq"], player["state"], player["centering"])
     if not camera:
-        return View(player=player)
-    return View((camera["x"], camera["y"]), camera["forceReset"], camera["shake"], player)
+        return pack_view(player=player)
+    return pack_view((camera["x"], camera["y"]), camera["forceReset"], camera["shake"], player)
 
 
 def pack(case, previous=None):
@@ -70,7 +71,7 @@ def test_decoding_gives_the_recorded_values(case, read):
 def test_the_compact_format_gives_the_recorded_values_too(case, read):
     empty = Packer(Schema({})).pack(case["input"]["seq"] - 1, 0, [])
     writer = FrameWriter(compact=True)
-    stream = [writer.write(empty, View()), writer.write(pack(case, empty), view_of(case["input"]))]
+    stream = [writer.write(empty, pack_view()), writer.write(pack(case, empty), view_of(case["input"]))]
     assert exact(read(case["schema"], stream, together=True)[1]) == exact(case["decoded"])
 
 
@@ -96,7 +97,7 @@ def test_the_same_schemas_are_accepted(case):
 
 @each("round2")
 def test_floats_round_as_recorded(case, read):
-    header = Packer(Schema({})).pack(0, 0, []).encode(View())
+    header = Packer(Schema({})).pack(0, 0, []).encode(pack_view())
     data = header + bytes.fromhex("01 0001" + case["inBits"])
     [result] = read({"value": block("list16", "f32", hot=False)}, [data])
     [[value]] = result["snapshot"]["value"]

@@ -6,7 +6,8 @@ from decimal import ROUND_HALF_UP, Context, Decimal
 
 from numpy import base_repr
 
-from vimp_host.wire.frame import Packer, View
+from vimp_host.wire.frame import Packer
+from vimp_host.wire.header import pack_view
 from vimp_host.wire.schema import F32_MAX, RANGES, Schema
 from vimp_host.wire.stream import FrameWriter
 
@@ -109,7 +110,7 @@ def send(scene, seed=0, behind_rate=0.15):
     # The count wraps on the way.
     for seq, blocks in enumerate(scene, 2**32 - 5):
         frame = packer.pack(seq, 1.75e12 + seq / 3, blocks, frame)
-        view = View(
+        view = pack_view(
             dice.choice([None, (dice.choice(AWKWARD), dice.choice(WILD)), (12.345, -7.0)]),
             dice.random() < 0.1,
             dice.choice([None, None, None, "4:250"]),

@@ -6,7 +6,8 @@ import pytest
 
 from tests.wire.readers import read_in_python
 from tests.wire.scenes import REGISTRY, SCHEMA, block, exact, expected_snapshot, random_scene
-from vimp_host.wire.frame import Packer, PackError, View
+from vimp_host.wire.frame import Packer, PackError
+from vimp_host.wire.header import pack_view
 from vimp_host.wire.schema import F32_MAX, Schema
 from vimp_host.wire.stream import FrameReader
 
@@ -27,7 +28,7 @@ def one_field(ty, on_clamp=None):
 def test_a_frame_has_the_documented_bytes():
     schema = Schema.parse({"tank": block("indexed8", "f32", "u8", id=7)})
     frame = Packer(schema).pack(1, 2.0, [("tank", [(3, [1.5, 100]), (4, None)])])
-    assert frame.encode(View((1.0, -2.0), True, "4:9")) == bytes.fromhex(
+    assert frame.encode(pack_view((1.0, -2.0), True, "4:9")) == bytes.fromhex(
         "05 05 00000001 4000000000000000 07 3f800000 c0000000 03 343a39  07 02 03 01 3fc00000 64 04 00"
     )
 
@@ -36,7 +37,7 @@ def test_a_frame_has_the_documented_bytes():
 def test_whatever_is_packed_decodes_to_its_rounded_self(seed):
     packer = Packer(SCHEMA, on_clamp=lambda key, field: None)
     for blocks in random_scene(seed):
-        [decoded] = read_in_python(REGISTRY, [packer.pack(1, 2.0, blocks).encode(View())])
+        [decoded] = read_in_python(REGISTRY, [packer.pack(1, 2.0, blocks).encode(pack_view())])
         assert (
             exact(decoded["snapshot"]) == exact(expected_snapshot(blocks)) == exact(packer.snapshot(blocks))
         )
@@ -99,13 +100,13 @@ def test_rows_that_a_block_cannot_carry_are_refused_by_name(blocks, message):
     ids="abcde",
 )
 def test_a_view_always_goes_out_finite(given, sent):
-    data = Packer(SCHEMA).pack(1, 0, []).encode(View((given, 1), player=(3, 4, [given] * 8, False)))
+    data = Packer(SCHEMA).pack(1, 0, []).encode(pack_view((given, 1), player=(3, 4, [given] * 8, False)))
     frame = FrameReader(SCHEMA).read(data)
     assert (frame.camera, frame.player.state) == ((sent, 1), [sent] * 8)
 
 
 def test_an_odd_view_is_made_to_fit():
-    view = View((0, 0), shake="é" + "9" * 300, player=(3, 2**32 + 4, [1.0, 2.0], True))
+    view = pack_view((0, 0), shake="é" + "9" * 300, player=(3, 2**32 + 4, [1.0, 2.0], True))
     frame = FrameReader(SCHEMA).read(Packer(SCHEMA).pack(1, 0, []).encode(view))
     assert frame.shake == "?" + "9" * 254
     assert frame.player == (3, 4, [1, 2, 0, 0, 0, 0, 0, 0], True)

@@ -12,7 +12,8 @@ from tests.wire.scenes import (
     send,
 )
 from vimp_host.wire.codes import DELTA_FORMAT_VERSION as DELTA
-from vimp_host.wire.frame import Packer, View
+from vimp_host.wire.frame import Packer
+from vimp_host.wire.header import pack_view
 from vimp_host.wire.messages import Message
 from vimp_host.wire.schema import Schema
 from vimp_host.wire.stream import FrameReader, FrameWriter, is_frame
@@ -31,7 +32,7 @@ def crate_at(*places):
 
 def compact(frames):
     writer = FrameWriter(compact=True)
-    return [writer.write(frame, View()) for frame in frames]
+    return [writer.write(frame, pack_view()) for frame in frames]
 
 
 @pytest.mark.parametrize("seed", range(40))
@@ -49,7 +50,7 @@ def test_a_client_that_skips_frames_of_a_full_block_still_has_the_hosts_state(co
     scene, skipped = list(crowded_scene(count)), {3, 6, 7}
     writer, reader = FrameWriter(compact=True), FrameReader(SCHEMA)
     for blocks, frame in zip(scene, frames_of(*scene), strict=True):
-        data = writer.write(frame, View(), behind=frame.seq in skipped)
+        data = writer.write(frame, pack_view(), behind=frame.seq in skipped)
         snapshot = data and reader.read(data).snapshot
         if frame.seq not in skipped:
             assert exact(snapshot) == exact(expected_snapshot(blocks))
@@ -97,10 +98,10 @@ def test_a_client_that_is_behind_gets_only_what_must_arrive():
     busy = [("pet", [(1, [1]), (2, None)]), *crate_at(1)[0], ("mine", [(5, [1.0])]), ("shot", [[1.0, 2]])]
     quiet_frame, busy_frame = frames_of([("pet", [(1, [1])])], busy)
     writer, reader = FrameWriter(compact=True), FrameReader(SCHEMA)
-    assert writer.write(quiet_frame, View((1, 2)), behind=True) is None
-    assert reader.read(writer.write(quiet_frame, View((1, 2), reset=True), behind=True)).reset
-    assert reader.read(writer.write(quiet_frame, View((1, 2), shake="1:2"), behind=True)).shake == "1:2"
-    events = reader.read(writer.write(busy_frame, View(), behind=True)).snapshot
+    assert writer.write(quiet_frame, pack_view((1, 2)), behind=True) is None
+    assert reader.read(writer.write(quiet_frame, pack_view((1, 2), reset=True), behind=True)).reset
+    assert reader.read(writer.write(quiet_frame, pack_view((1, 2), shake="1:2"), behind=True)).shake == "1:2"
+    events = reader.read(writer.write(busy_frame, pack_view(), behind=True)).snapshot
     assert events == {"pet": {"2": None}, "mine": {"5": [1, 0]}, "shot": [[1, 2]]}
 
 

@@ -1,7 +1,6 @@
 """What goes out with each frame: the snapshot, then panel, scoreboard, room news, chat and votes."""
 
 from collections.abc import Callable
-from functools import partial
 from typing import Any, NamedTuple
 
 from vimp_host.clock import Clock
@@ -16,11 +15,9 @@ from vimp_host.room.scoreboard import Scoreboard, Table
 from vimp_host.room.seat import Seat
 from vimp_host.room.world import Picture
 from vimp_host.wire.codes import ServerPort
-from vimp_host.wire.frame import Frame, Packer, View
+from vimp_host.wire.frame import Frame, Packer
+from vimp_host.wire.header import pack_steady_view, pack_view
 from vimp_host.wire.messages import Message
-
-# A named tuple's own constructor is Python code, and this runs for every client in every frame.
-_make_view = partial(tuple.__new__, View)
 
 
 class Arrival(NamedTuple):
@@ -102,21 +99,27 @@ class Broadcast:
             blocks = round.world.changes_since(seat.arrival.picture) + events
             self._outlet.frame(self._packer.pack(self.seq, now, blocks), self._views([seat], round))
 
-    def _views(self, seats: list[Seat], round: Round) -> list[tuple[Any, View]]:
+    def _views(self, seats: list[Seat], round: Round) -> list[tuple[Any, bytes]]:
         state_of, padding, views = self._state_of, self._padding, []
         for seat in seats:
-            camera, player = (0.0, 0.0), None
-            if seat.alive:
+            if seat.alive and not seat.camera_reset and seat.shake is None:
                 actor = seat.actor
-                camera, player = (
-                    (actor.x, actor.y),
-                    (seat.id, seat.input_seq, state_of(actor) + padding, False),
-                )
-            elif followed := round.followed_by(seat):
-                camera = (followed.actor.x, followed.actor.y) if followed.actor else followed.last_place
-            views.append((seat.conn, _make_view((camera, seat.camera_reset, seat.shake, player))))
-            seat.camera_reset, seat.shake = False, None
+                view = pack_steady_view(actor.x, actor.y, seat.id, seat.input_seq, state_of(actor) + padding)
+            else:
+                view = self._unusual_view(seat, round)
+            views.append((seat.conn, view))
         return views
+
+    def _unusual_view(self, seat: Seat, round: Round) -> bytes:
+        camera, player = (0.0, 0.0), None
+        if seat.alive:
+            camera = seat.actor.x, seat.actor.y
+            player = seat.id, seat.input_seq, self._state_of(seat.actor), False
+        elif followed := round.followed_by(seat):
+            camera = (followed.actor.x, followed.actor.y) if followed.actor else followed.last_place
+        view = pack_view(camera, seat.camera_reset, seat.shake, player)
+        seat.camera_reset, seat.shake = False, None
+        return view
 
     def _send_panels(self, round: Round, audience: list[Seat], addressed: list[Seat]) -> None:
         seconds = self._seconds_left()

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, Protocol
 
 from vimp_host.game.info import Entry
 from vimp_host.wire.codes import CloseCode
-from vimp_host.wire.frame import Frame, View
+from vimp_host.wire.frame import Frame
 from vimp_host.wire.messages import Message
 
 
@@ -163,7 +163,7 @@ class Outlet(Protocol):
 
     def send(self, conn: int, message: Message) -> None: ...
 
-    def frame(self, frame: Frame, views: Sequence[tuple[int, View]]) -> None:
+    def frame(self, frame: Frame, views: Sequence[tuple[int, bytes]]) -> None:
         """A frame and the connections that get it.
 
         Each sequence number comes first as the shared frame, even if nobody is watching, and then once more

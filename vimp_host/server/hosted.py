@@ -28,7 +28,7 @@ from vimp_host.server.ticker import EARLY
 from vimp_host.server.tickets import Ticket, Tickets
 from vimp_host.sim.journal import Journal
 from vimp_host.wire.codes import CloseCode, ServerPort
-from vimp_host.wire.frame import Frame, View
+from vimp_host.wire.frame import Frame
 from vimp_host.wire.messages import Message
 
 if TYPE_CHECKING:
@@ -260,7 +260,7 @@ class _Outlet:
         if client := self._clients.get(conn):
             client.send(message)
 
-    def frame(self, frame: Frame, views: Sequence[tuple[int, View]]) -> None:
+    def frame(self, frame: Frame, views: Sequence[tuple[int, bytes]]) -> None:
         clients = self._clients
         for conn, view in views:
             if client := clients.get(conn):

@@ -17,7 +17,7 @@ from vimp_host.room.events import Notice, RoomEvent, RoomSpec
 from vimp_host.room.machine import RoomMachine
 from vimp_host.sim.journal import Journal
 from vimp_host.wire.codes import CloseCode
-from vimp_host.wire.frame import Frame, View
+from vimp_host.wire.frame import Frame
 from vimp_host.wire.messages import Message, parse_message
 from vimp_host.wire.stream import FrameWriter
 
@@ -142,7 +142,7 @@ class LocalRoom:
         if peer := self.peers.get(conn):
             peer.down.append((self.clock.monotonic() + peer.lag, message.msgpack))
 
-    def frame(self, frame: Frame, views: Sequence[tuple[int, View]]) -> None:
+    def frame(self, frame: Frame, views: Sequence[tuple[int, bytes]]) -> None:
         for conn, view in views:
             peer = self.peers.get(conn)
             if peer and (data := peer.writer.write(frame, view, behind=len(peer.down) > _BEHIND)):

@@ -16,7 +16,7 @@ from vimp_host.room.machine import RoomMachine
 from vimp_host.sim.opening import GameSource
 from vimp_host.sim.records import Kind, Record, Recording
 from vimp_host.wire.codes import CloseCode
-from vimp_host.wire.frame import Frame, View
+from vimp_host.wire.frame import Frame
 from vimp_host.wire.messages import Message
 
 
@@ -120,7 +120,7 @@ class Replay:
     def send(self, conn: int, message: Message) -> None:
         pass
 
-    def frame(self, frame: Frame, views: Sequence[tuple[int, View]]) -> None:
+    def frame(self, frame: Frame, views: Sequence[tuple[int, bytes]]) -> None:
         pass
 
     def close(self, conn: int, code: CloseCode) -> None:

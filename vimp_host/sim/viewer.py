@@ -12,8 +12,8 @@ from vimp_host.settings.layers import deep_merge
 from vimp_host.sim.records import Kind, Recording
 from vimp_host.sim.replay import BadRecording, Diverged, Replay
 from vimp_host.wire.codes import SNAPSHOT_FORMAT_VERSION, ServerPort
-from vimp_host.wire.frame import Frame, Packer, View
-from vimp_host.wire.header import pack_header
+from vimp_host.wire.frame import Frame, Packer
+from vimp_host.wire.header import pack_stamp, pack_view
 from vimp_host.wire.messages import Message
 
 SPEEDS = (0.25, 0.5, 1, 2, 4, 8)
@@ -131,7 +131,7 @@ class Viewer(Replay):
             if own or (stand_in and stand_in[0].conn == conn and message.port in _RELAYED):
                 self._out.append(message)
 
-    def frame(self, frame: Frame, views: Sequence[tuple[int, View]]) -> None:
+    def frame(self, frame: Frame, views: Sequence[tuple[int, bytes]]) -> None:
         is_shared, self._last_seq = frame.seq != self._last_seq, frame.seq
         if is_shared and self.machine and self._target is None:
             self._show(
@@ -174,8 +174,8 @@ class Viewer(Replay):
         elif seat and seat.last_place != (0, 0):
             self._camera = seat.last_place
         self._sent += 1
-        view = View(self._camera, self._jump, None, None)
-        self._out.append(pack_header(SNAPSHOT_FORMAT_VERSION, self._sent, stamp, view) + frame.body)
+        view = pack_view(self._camera, self._jump)
+        self._out.append(pack_stamp(SNAPSHOT_FORMAT_VERSION, self._sent, stamp) + view + frame.body)
         self._jump = False
 
         roster = machine.roster_rows()

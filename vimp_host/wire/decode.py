@@ -77,8 +77,8 @@ def _base36(number: int) -> str:
 
 def read_header(data: bytes) -> tuple[DecodedFrame, int]:
     """A frame with its snapshot still empty, and the offset of its body."""
-    port, _, seq, server_time, flags = STAMP.unpack_from(data)
-    at = STAMP.size
+    port, _, seq, server_time = STAMP.unpack_from(data)
+    flags, at = data[STAMP.size], STAMP.size + 1
     camera, reset, shake, player = None, False, None, None
     if flags & FrameFlag.CAMERA.value:
         x, y = CAMERA.unpack_from(data, at)

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
-from vimp_host.wire.codes import SNAPSHOT_FORMAT_VERSION
+from vimp_host.wire.codes import DELTA_FORMAT_VERSION, SNAPSHOT_FORMAT_VERSION
 from vimp_host.wire.decode import BlockReader
 from vimp_host.wire.delta import pack_delta
-from vimp_host.wire.header import View, pack_header
+from vimp_host.wire.header import pack_stamp
 from vimp_host.wire.rows import OnClamp, PackError, RowPacker, Section
 from vimp_host.wire.schema import Schema
 
-__all__ = ["Frame", "PackError", "Packer", "View"]
+__all__ = ["Frame", "PackError", "Packer"]
 
 Blocks = Sequence[tuple[str, Sequence[Any]]]
 
@@ -29,6 +29,8 @@ class Frame:
         self.base = previous.sections if previous and (previous.seq + 1) & 0xFFFFFFFF == self.seq else None
         self.body = b"".join([section.encode() for section in sections.values()])
         """Every block, in format 5."""
+        self.stamp = pack_stamp(SNAPSHOT_FORMAT_VERSION, self.seq, server_time)
+        self.delta_stamp = pack_stamp(DELTA_FORMAT_VERSION, self.seq, server_time)
         self._has_delta = False
         self._delta: bytes | None = None
 
@@ -57,9 +59,9 @@ class Frame:
         sections = [section.events() for section in self.sections.values()]
         return b"".join([section.encode() for section in sections if section.rows])
 
-    def encode(self, view: View) -> bytes:
+    def encode(self, view: bytes) -> bytes:
         """The whole frame for one client, in format 5."""
-        return pack_header(SNAPSHOT_FORMAT_VERSION, self.seq, self.server_time, view) + self.body
+        return self.stamp + view + self.body
 
 
 class Packer:

@@ -1,47 +1,33 @@
-"""The start of a frame, which differs from client to client."""
+"""The start of a frame: a stamp that all clients share, then each one's own *view*."""
 
 from collections.abc import Sequence
 from struct import Struct, error
-from typing import NamedTuple
 
 from vimp_host.wire.codes import FrameFlag, ServerPort
 from vimp_host.wire.schema import F32_MAX
 
-STAMP = Struct(">BBIdB")
+STAMP = Struct(">BBId")
 CAMERA = Struct(">2f")
 PLAYER = Struct(">BI8fB")
 STATE_SIZE = 8
 
-_USUAL = Struct(">BBIdB2fBI8fB").pack
-_USUAL_FLAGS = int(FrameFlag.CAMERA | FrameFlag.PLAYER)
+_STEADY = Struct(">B2fBI8fx").pack
+_STEADY_FLAGS = int(FrameFlag.CAMERA | FrameFlag.PLAYER)
 _PORT = int(ServerPort.SHOT_DATA)
+_JOLTS = int(FrameFlag.RESET | FrameFlag.SHAKE)
 
 
-class View(NamedTuple):
-    """One client's part of a frame. A reset and a shake travel only with a camera."""
-
-    camera: tuple[float, float] | None = None
-    reset: bool = False
-    shake: str | None = None
-    player: tuple[int, int, Sequence[float], bool] | None = None
+def pack_stamp(version: int, seq: int, server_time: float) -> bytes:
+    return STAMP.pack(_PORT, version, seq, server_time)
 
 
-def pack_header(version: int, seq: int, server_time: float, view: View) -> bytes:
-    """Numbers that an f32 cannot hold are clamped, and NaN goes out as 0."""
-    camera, reset, shake, player = view
-    if camera and player and not reset and shake is None:
-        x, y = camera
-        game_id, input_seq, state, centering = player
-        try:
-            a, b, c, d, e, f, g, h = state
-            if (x + y + a + b + c + d + e + f + g + h) * 0.0 == 0.0:  # All are finite.
-                return _USUAL(
-                    _PORT, version, seq, server_time, _USUAL_FLAGS, x, y,
-                    game_id, input_seq, a, b, c, d, e, f, g, h, centering,
-                )  # fmt: skip
-        except (error, OverflowError, TypeError, ValueError):
-            pass
-
+def pack_view(
+    camera: tuple[float, float] | None = None,
+    reset: bool = False,
+    shake: str | None = None,
+    player: tuple[int, int, Sequence[float], bool] | None = None,
+) -> bytes:
+    """A reset and a shake travel only with a camera. A number too large is clamped, and NaN goes out as 0."""
     flags, parts = 0, b""
     if camera:
         flags = FrameFlag.CAMERA | FrameFlag.RESET if reset else FrameFlag.CAMERA
@@ -55,7 +41,23 @@ def pack_header(version: int, seq: int, server_time: float, view: View) -> bytes
         floats = [*map(_f32, state), *[0.0] * STATE_SIZE][:STATE_SIZE]
         flags |= FrameFlag.PLAYER
         parts += PLAYER.pack(game_id, input_seq & 0xFFFFFFFF, *floats, bool(centering))
-    return STAMP.pack(_PORT, version, seq, server_time, flags) + parts
+    return flags.to_bytes() + parts
+
+
+def pack_steady_view(x: float, y: float, game_id: int, input_seq: int, state: Sequence[float]) -> bytes:
+    """`pack_view` for a player with no reset and no shake, which is nearly every view."""
+    try:
+        a, b, c, d, e, f, g, h = state
+        if (x + y + a + b + c + d + e + f + g + h) * 0.0 == 0.0:  # All are finite.
+            return _STEADY(_STEADY_FLAGS, x, y, game_id, input_seq, a, b, c, d, e, f, g, h)
+    except (error, OverflowError, TypeError, ValueError):
+        pass
+    return pack_view((x, y), player=(game_id, input_seq, state, False))
+
+
+def jolts(view: bytes) -> bool:
+    """Whether it has a reset or a shake, which no later view repeats."""
+    return bool(view[0] & _JOLTS)
 
 
 def _f32(value: float) -> float:

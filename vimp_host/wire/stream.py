@@ -6,7 +6,7 @@ from vimp_host.wire.codes import DELTA_FORMAT_VERSION, SNAPSHOT_FORMAT_VERSION, 
 from vimp_host.wire.decode import BlockReader, DecodedFrame, FrameError, Rows, read_header
 from vimp_host.wire.delta import read_delta
 from vimp_host.wire.frame import Frame
-from vimp_host.wire.header import View, pack_header
+from vimp_host.wire.header import jolts
 from vimp_host.wire.schema import Schema
 
 __all__ = ["DecodedFrame", "FrameError", "FrameReader", "FrameWriter", "is_frame"]
@@ -24,22 +24,21 @@ class FrameWriter:
         self._compact = compact
         self._sent: object = None  # the sections of the last frame, if it went out whole
 
-    def write(self, frame: Frame, view: View, behind: bool = False) -> bytes | None:
+    def write(self, frame: Frame, view: bytes, behind: bool = False) -> bytes | None:
         """For a client that is `behind`, only what must arrive, or None if nothing must."""
         parts = self.parts(frame, view, behind)
         return parts and parts[0] + parts[1]
 
-    def parts(self, frame: Frame, view: View, behind: bool) -> tuple[bytes, bytes] | None:
+    def parts(self, frame: Frame, view: bytes, behind: bool) -> tuple[bytes, bytes] | None:
         """The same as `write`, as the client's own header and the shared body."""
         if behind:
             self._sent = None
-            if not (frame.events or view.reset or view.shake is not None):
-                return None
-            return pack_header(SNAPSHOT_FORMAT_VERSION, frame.seq, frame.server_time, view), frame.events
-        sent, self._sent = self._sent, frame.sections
-        if self._compact and sent is frame.base and (delta := frame.delta) is not None:
-            return pack_header(DELTA_FORMAT_VERSION, frame.seq, frame.server_time, view), delta
-        return pack_header(SNAPSHOT_FORMAT_VERSION, frame.seq, frame.server_time, view), frame.body
+            return (frame.stamp + view, frame.events) if frame.events or jolts(view) else None
+        if self._compact:
+            sent, self._sent = self._sent, frame.sections
+            if sent is frame.base and (delta := frame.delta) is not None:
+                return frame.delta_stamp + view, delta
+        return frame.stamp + view, frame.body
 
 
 class FrameReader:
