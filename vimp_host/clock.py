@@ -76,9 +76,12 @@ class VirtualClock:
     def advance(self, duration: float) -> None:
         self.advance_to(self._time + duration)
 
-    def advance_to(self, target: float) -> None:
-        """Fires every timer that is due by `target`, each at its own instant. Time never runs back."""
-        target = (target * 1e6 + 0.5) // 1.0 / 1e6  # `_instant`, written out
+    def advance_to(self, target: float) -> float:
+        """Fires every timer that is due by `target`, each at its own instant, and returns the time.
+
+        Time never runs back: an earlier target counts as now.
+        """
+        target = _instant(target) if target > self._time else self._time
         queue = self._queue
         while queue and queue[0][0] <= target:
             due, _, _, timer = heapq.heappop(queue)
@@ -92,6 +95,7 @@ class VirtualClock:
                 call()
         if target > self._time:
             self._time = target
+        return self._time
 
     def set_to(self, monotonic: float) -> None:
         """Carries on from another clock's reading, with no timers."""

@@ -34,7 +34,7 @@ async function open(url, protocols, player, receive) {
 
 function vimpKey(player, name, down) {
   const view = down ? `:${Math.max(0, player.frameSeq - VIEW_DELAY)}` : '';
-  return `[5,"${player.sent}:${down ? 'down' : 'up'}:${name}${view}"]`;
+  return `[5,"${player.sent}:${down ? 'down' : 'up'}:${name}${view}",${Math.round(performance.now())}]`;
 }
 
 const vimp = (url, protocols) => ({

@@ -1,5 +1,6 @@
 """Real-time pacing, and what happens when a game goes wrong."""
 
+import json
 import logging
 import re
 import sys
@@ -29,6 +30,41 @@ async def test_an_input_takes_effect_at_its_own_tick_not_at_the_next_wake(world,
     ann.key("up", "right")
     await world.pass_time(0.1)
     assert ann.x - start == pytest.approx(ticks_held)
+
+
+@pytest.mark.parametrize(("sent", "ticks_held"), [(1000, 2), (1008, 1), (None, 1), (5000, 1), (1, 3)])
+async def test_inputs_that_are_read_together_are_spaced_by_their_own_times(world, sent, ticks_held):
+    """With no time, or a time out of order, the press is the shortest. It never reaches into a past frame."""
+    ann = await world.join()
+    frames = len(ann.frames)
+    while len(ann.frames) == frames:
+        await world.pass_time(0.001)
+    start = ann.x
+    await world.pass_time(3.4 / 120)
+    for message in [5, "1:down:right", *filter(None, [sent])], [5, "2:up:right", 1017]:
+        ann.socket.send_text(json.dumps(message).encode())
+    ann.transmit()
+    await world.pass_time(0.1)
+    assert ann.x - start == pytest.approx(ticks_held)
+
+
+async def test_a_claimed_time_cannot_put_an_input_before_the_one_it_followed(world):
+    ann = await world.join()
+    ann.key("down", "right")
+    for message in [5, "2:up:right", 1], [6, "hello", 9000]:
+        ann.socket.send_text(json.dumps(message).encode())
+    ann.transmit()
+    await world.pass_time(0.1)
+    assert not world.room.machine.seats[0].held
+
+
+async def test_inputs_take_effect_in_order_of_arrival_whoever_is_read_first(world):
+    ann, bob = await world.join("Ann"), await world.join("Bob")
+    await world.pass_time(0.002)
+    for peer, stamp in (ann, world.now), (bob, world.now - 0.001):
+        peer.link.listener.received('[6,"me"]', stamp)
+    await world.settle()
+    assert [line[1] for line in ann.got(15)[-2:]] == ["Bob", "Ann"]
 
 
 async def test_work_in_a_tick_does_not_stretch_the_period(world):

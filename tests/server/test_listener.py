@@ -3,6 +3,7 @@
 import asyncio
 import datetime
 import ipaddress
+import itertools
 import json
 import logging
 import shutil
@@ -17,10 +18,12 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from websockets.asyncio.client import connect
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
-from tests.server.running import running
+from tests.server.running import eventually, running
 from tests.server.virtual import DOTS, handshake
 from vimp_host.errors import UserError
+from vimp_host.server.framing import framed
 from vimp_host.server.shutdown import until
+from vimp_host.wire.messages import Message
 
 UPGRADE = (
     b"Host: x\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
@@ -175,6 +178,31 @@ async def test_the_kernel_holds_little_for_a_client_that_has_stopped_reading(ser
         while not link.behind and written < 1000:
             written += link.write(b"\x82\x7e\x03\xe8" + bytes(1000))
         assert written < 150
+
+
+async def test_what_a_stalled_client_could_not_take_arrives_later_whole_and_in_order(server):
+    ann = await join(server.socket_url)
+    [client], lines = server.host.clients, []
+    ann.transport.pause_reading()
+    while len(lines) < 10 or not client.link.behind:
+        lines.append(f"{len(lines)}{'x' * 30_000}")
+        assert client.link.write(framed(Message(12, lines[-1]), ""))
+    ann.transport.resume_reading()
+    while lines:
+        if isinstance(data := await ann.recv(), str) and data.startswith("[12,"):
+            assert json.loads(data)[1] == lines.pop(0)
+    await ann.close()
+
+
+async def test_a_seated_player_may_mix_small_messages_large_ones_and_a_flood():
+    async with running(DOTS, limits={"bytesPerSecond": 20_000, "messagesPerSecond": 1000}) as server:
+        ann, beeps = await join(server.socket_url), itertools.count(1)
+        for presses, padding in (1, 0), (2, 0), (1, 3000), (1, 0), (250, 0), (1, 0):
+            for seq in itertools.islice(beeps, presses):
+                await ann.send(f'[5,"{seq}:down:beep"{" " * padding}]')
+            await eventually(lambda seq=seq: server.host.rooms["dots"].machine.game.beeps == seq)
+        await ann.close()
+        await eventually(lambda: not server.host.gate.links)
 
 
 async def test_a_path_prefix_works_whether_or_not_the_proxy_strips_it():

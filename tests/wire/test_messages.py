@@ -6,7 +6,16 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from vimp_host.wire.codes import ServerPort
-from vimp_host.wire.messages import MAX_DEPTH, AimInput, KeyInput, Message, parse_input, parse_message
+from vimp_host.wire.messages import (
+    MAX_DEPTH,
+    PLAIN_KEY,
+    AimInput,
+    KeyInput,
+    Message,
+    parse_input,
+    parse_message,
+    sent_time,
+)
 
 PAYLOADS = st.recursive(
     st.none() | st.booleans() | st.integers(-(2**63), 2**64 - 1) | st.floats(-1e300, 1e300) | st.text(),
@@ -27,6 +36,31 @@ def test_the_short_cut_for_inputs_agrees_with_the_json_parser(text):
     assert parse_message(f'[5,"{text}"]') == parse_message(f' [5,"{text}"]')
 
 
+@given(
+    st.from_regex(
+        r'\[5,"[0-9]{1,11}:(down|up):[a-zé_ ]{1,3}(:[-0-9.e]{1,4})?"(,[0-9.]{0,3})?\]', fullmatch=True
+    )
+)
+def test_the_short_cut_for_keys_agrees_with_the_parsers(text):
+    if key := PLAIN_KEY(text):
+        seq, down, name, view = key.groups()
+        port, payload = parse_message(f" {text}")
+        assert (port, parse_input(payload)) == (5, (int(seq), bool(down), name, view and float(view)))
+
+
+@pytest.mark.parametrize("text", ['[5,"7:up:left"]', '[5, "7:down:fire:12.25", 30500]'])
+def test_ordinary_keys_take_the_short_cut(text):
+    assert PLAIN_KEY(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "time"), [("[8,5,120]", 120), ('[6, "a", 0]', 0), ("[8,120]", None), ('[7,["a",120]]', None)]
+)
+def test_a_third_item_is_the_time_of_sending(text, time):
+    assert sent_time(text.encode()) == time
+    assert parse_message(text) == tuple(json.loads(text)[:2])
+
+
 def test_json_is_compact_and_unescaped():
     assert Message(ServerPort.CHAT_DATA, ["Аня", None]).json == '[15,["Аня",null]]'.encode()
     assert Message(8).json == b"[8,null]"
@@ -45,7 +79,8 @@ def test_a_missing_payload_is_null():
 @pytest.mark.parametrize(
     "data",
     [
-        *["", "5", "{}", "[]", "[1,2,3]", '["5"]', "[true]", "[5.0]", "[-1]", "[256]", '[5,"x"] x'],
+        *["", "5", "{}", "[]", '["5"]', "[true]", "[5.0]", "[-1]", "[256]", '[5,"x"] x'],
+        *["[1,2,3,4]", "[1,2,null]", '[5,"x",01]'],
         *["[8,NaN]", "[8,[Infinity]]", "[8,1e999]", f"[8,{2**64}]", f"[8,{'9' * 5000}]"],
         *['[6,"\\ud83d"]', '[1,{"\\udc00":1}]', "[" * 60_000, "[1," + '{"a":' * 500 + "1" + "}" * 500 + "]"],
         *[

@@ -58,6 +58,16 @@ class Receive(NamedTuple):
     payload: Any
 
 
+class Key(NamedTuple):
+    """A key input, parsed. It does what a `Receive` of its text would."""
+
+    conn: int
+    seq: int
+    down: bool
+    name: str
+    view: float | None
+
+
 class Release(NamedTuple):
     """Some of a connection's input was dropped, so none of its keys may stay down."""
 
@@ -103,7 +113,18 @@ class Shut(NamedTuple):
 
 
 RoomEvent = (
-    Connect | Identify | Receive | Release | Disconnect | Resume | Announce | Kick | Mute | Restart | Shut
+    Connect
+    | Identify
+    | Receive
+    | Key
+    | Release
+    | Disconnect
+    | Resume
+    | Announce
+    | Kick
+    | Mute
+    | Restart
+    | Shut
 )
 
 
@@ -164,7 +185,7 @@ class Outlet(Protocol):
     def send(self, conn: int, message: Message) -> None: ...
 
     def frame(self, frame: Frame, views: Sequence[tuple[int, bytes]]) -> None:
-        """A frame and the connections that get it.
+        """A frame and the connections that get it, each with its view.
 
         Each sequence number comes first as the shared frame, even if nobody is watching, and then once more
         for each connection that has just arrived.

@@ -20,6 +20,7 @@ from vimp_host.room.events import (
     Connect,
     Disconnect,
     Identify,
+    Key,
     Kick,
     Left,
     Mute,
@@ -103,7 +104,7 @@ class RoomMachine:
         self.host = Host(self)
         self.door = Door(self)
         self.chat = Chat(self)
-        self._requests = Requests(self).by_port
+        self._requests = Requests(self)
         self.room: Room = Handle(self)
 
         if checkpoint is None:
@@ -125,10 +126,16 @@ class RoomMachine:
     def handle(self, event: RoomEvent) -> None:
         if self._closed:
             return
-        if type(event) is Receive:
+        if type(event) is Key:
+            conn, seq, down, name, view = event
+            seat = self.roster.by_conn.get(conn)
+            if seat and seat.phase == READY:
+                seat.active_at = self.clock.monotonic()
+                self._requests.key(seat, seq, down, name, view)
+        elif type(event) is Receive:
             conn, port, payload = event
             seat = self.roster.by_conn.get(conn)
-            if seat and seat.phase == READY and (request := self._requests.get(port)):
+            if seat and seat.phase == READY and (request := self._requests.by_port.get(port)):
                 seat.active_at = self.clock.monotonic()
                 request(seat, payload)
             elif seat and port == ClientPort.PONG:

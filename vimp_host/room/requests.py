@@ -6,7 +6,7 @@ from vimp_host.errors import UserError
 from vimp_host.game.defaults import HOST_VOTE
 from vimp_host.room.seat import Seat
 from vimp_host.wire.codes import ClientPort, CloseCode, ServerPort
-from vimp_host.wire.messages import parse_input
+from vimp_host.wire.messages import KeyInput, parse_input
 
 if TYPE_CHECKING:
     from vimp_host.room.machine import RoomMachine
@@ -27,15 +27,24 @@ class Requests:
             int(ClientPort.ROOM_REQUEST): self._room_request,
         }
 
+    def key(self, seat: Seat, seq: int, down: bool, name: str, view: float | None) -> None:
+        if view is not None:
+            self._note_view(seat, view)
+        self._machine.round.take_key(seat, seq, down, name)
+
     def _input(self, seat: Seat, payload: Any) -> None:
+        input = parse_input(payload)
+        if isinstance(input, KeyInput):
+            self.key(seat, *input)
+        elif input:
+            if input.view is not None:
+                self._note_view(seat, input.view)
+            self._machine.round.take_aim(seat, input)
+
+    def _note_view(self, seat: Seat, view: float) -> None:
         machine = self._machine
-        if input := parse_input(payload):
-            if (view := input.view) is not None:
-                frames_behind = machine.broadcast.seq + 1 - view
-                seat.view_lag = frames_behind * self._frame_time - (
-                    machine.next_frame - machine.clock.monotonic()
-                )
-            machine.round.take_input(seat, input)
+        frames_behind = machine.broadcast.seq + 1 - view
+        seat.view_lag = frames_behind * self._frame_time - (machine.next_frame - machine.clock.monotonic())
 
     def _chat(self, seat: Seat, payload: Any) -> None:
         if isinstance(payload, str) and self._allows(seat, "chat"):

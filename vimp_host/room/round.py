@@ -15,7 +15,7 @@ from vimp_host.room.panel import Panel
 from vimp_host.room.roster import Roster
 from vimp_host.room.seat import Seat
 from vimp_host.room.world import World
-from vimp_host.wire.messages import AimInput, KeyInput
+from vimp_host.wire.messages import AimInput
 from vimp_host.world.terrain import Spawn
 
 
@@ -192,22 +192,24 @@ class Round:
             self.rules.on_leave(seat)
             seat.alive = False
 
-    def take_input(self, seat: Seat, input: KeyInput | AimInput) -> None:
+    def take_key(self, seat: Seat, seq: int, down: bool, name: str) -> None:
         if not seat.alive:
-            if isinstance(input, KeyInput) and input.down:
-                self._watch_another(seat, input.name)
+            if down:
+                self._watch_another(seat, name)
             return
-        seat.input_seq = input.seq
-        if isinstance(input, AimInput):
-            keys = seat.keys
-            keys.aim_x, keys.aim_y = input.x, input.y
-            keys.aiming, keys.double_tap = bool(input.flags & 1), bool(input.flags & 2)
-            self.game.on_aim(seat, input.x, input.y)
-        elif not input.down:
-            self.controls.release(seat, input.name)
-        elif input.name in self.controls.once:
-            self.controls.press(seat, input.name)
-            self.game.on_key(seat, input.name)
+        seat.input_seq = seq
+        if not down:
+            self.controls.release(seat, name)
+        elif name in self.controls.once:
+            self.controls.press(seat, name)
+            self.game.on_key(seat, name)
+
+    def take_aim(self, seat: Seat, aim: AimInput) -> None:
+        if seat.alive:
+            seat.input_seq, keys = aim.seq, seat.keys
+            keys.aim_x, keys.aim_y = aim.x, aim.y
+            keys.aiming, keys.double_tap = bool(aim.flags & 1), bool(aim.flags & 2)
+            self.game.on_aim(seat, aim.x, aim.y)
 
     def followed_by(self, watcher: Seat) -> Seat | None:
         followed = self._roster.by_seat.get(-1 if watcher.watching is None else watcher.watching)

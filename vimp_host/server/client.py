@@ -3,16 +3,15 @@
 import asyncio
 import logging
 from collections.abc import Coroutine
-from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from vimp_host.room.events import Connect, Disconnect, Identify, Receive, Release, Resume
+from vimp_host.room.events import Connect, Disconnect, Identify, Key, Receive, Release, Resume
 from vimp_host.server.framing import BINARY, TEXT, header
 from vimp_host.server.gate import Arrival
 from vimp_host.server.link import Link
 from vimp_host.server.lobby import TokenRefused
 from vimp_host.wire.codes import ClientPort, CloseCode, ServerPort
-from vimp_host.wire.messages import Message, parse_message
+from vimp_host.wire.messages import PLAIN_KEY, Message, parse_message
 from vimp_host.wire.stream import FrameWriter
 
 if TYPE_CHECKING:
@@ -25,7 +24,7 @@ _KEYS = int(ClientPort.KEYS_DATA)
 _RESUME_VERSION = 1
 _MAX_HELD = 32
 # A named tuple's own constructor is Python code, and this runs for every key.
-_make_receive = partial(tuple.__new__, Receive)
+_make = tuple.__new__
 
 
 class Client:
@@ -68,10 +67,14 @@ class Client:
             self._host.metrics.dropped_messages.inc()
             if self._allowance == -1 and self._in_room:
                 self.room.post(Release(self.conn), stamp)
+        elif type(data) is str and self.seat is not None and (key := PLAIN_KEY(data)):
+            seq, down, name, view = key.groups()
+            fields = self.conn, int(seq), down is not None, name, view and float(view)
+            self.room.post(_make(Key, fields), stamp)
         elif message := parse_message(data):
             port, payload = message
             if port == _KEYS and self.seat is not None:
-                self.room.post(_make_receive((self.conn, port, payload)), stamp)
+                self.room.post(_make(Receive, (self.conn, port, payload)), stamp)
             else:
                 self._route(port, payload, stamp)
 
@@ -95,7 +98,7 @@ class Client:
 
     def seated(self, seat: int, game_id: int) -> None:
         self.seat, self.game_id = seat, game_id
-        self.link.ticker = self._host.ticker
+        self.link.intake = self._host.ticker.intake
         self._deadline.cancel()
         self._host.handshaking.pop(self, None)
 

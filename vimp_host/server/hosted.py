@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Sequence
+from operator import itemgetter
 from typing import TYPE_CHECKING
 
 from vimp_host.clock import RealClock, Timer
@@ -38,6 +39,7 @@ log = logging.getLogger(__name__)
 
 # A game that sends few frames must still answer its players promptly.
 _LONGEST_NAP_MS = 50.0
+_STAMP = itemgetter(0)
 
 
 class HostedRoom:
@@ -95,10 +97,7 @@ class HostedRoom:
         """The event takes effect at its own instant, when the room next wakes."""
         if self.frozen:
             return
-        if stamp is None:
-            self._host.ticker.release()
-            stamp = self._now()
-        self._inbox.append((stamp, event))
+        self._inbox.append((self._now() if stamp is None else stamp, event))
         if not self._ticking and not self.closed:
             self._set_ticking(True)
 
@@ -194,6 +193,7 @@ class HostedRoom:
     def _advance(self, now: float) -> None:
         clock, handle = self._clock, self.journal.handle
         inbox, self._inbox = self._inbox, []
+        inbox.sort(key=_STAMP)
         if self.machine.asleep:
             for _, event in inbox:
                 handle(event)

@@ -71,6 +71,10 @@ class _LateTransport:
     def __getattr__(self, name: str) -> Any:
         return getattr(self._transport, name)
 
+    def get_extra_info(self, name: str) -> Any:
+        """Not the socket, which would be a way round the delay."""
+        return None if name == "socket" else self._transport.get_extra_info(name)
+
     def write(self, data: bytes) -> None:
         def arrive() -> None:
             if not self._transport.is_closing():

@@ -14,9 +14,9 @@ from websockets.protocol import OPEN
 from websockets.server import ServerProtocol
 from websockets.typing import Subprotocol
 
-from vimp_host.server.framing import BINARY, MASKED, SHORT, TEXT, measure
+from vimp_host.server.framing import BINARY, MASKED, SHORT, TEXT, measure, sent_before_last
+from vimp_host.server.intake import BorrowedSocket, Intake, borrow
 from vimp_host.server.settings import Limits
-from vimp_host.server.ticker import Ticker
 from vimp_host.wire.codes import CLOSE_REASONS, CloseCode
 
 SUBPROTOCOLS = ("vimp.msgpack.compact", "vimp.compact", "vimp.msgpack")
@@ -25,7 +25,6 @@ _LEAVING = (1000, 1001, 1005)  # normal, tab closed, no code given
 _INVALID_TEXT = 1007
 _MAX_REASON = 123
 _PROBES_IN_FLIGHT = 2
-_HELD_BYTES = 256
 # What a frame costs against `bytesPerSecond` besides its size, so that a flood of empty ones counts too.
 _FRAME_COST = 64
 # Left to itself, the kernel takes megabytes for a client that has stopped reading.
@@ -63,8 +62,10 @@ class Link(asyncio.Protocol):
         self.open = False
         self.behind = False
         """Whether the client has yet to read what it was sent earlier."""
-        self.ticker: Ticker | None = None
-        """If set, small messages wait there to be parsed. They keep their order and their stamps."""
+        self.intake: Intake | None = None
+        """If set, it reads the socket for us whenever it can."""
+        self._socket: BorrowedSocket | None = None
+        self._heard_at = 0.0
         self._blocked = False
         self._unanswered_probes = 0
         self._door = door
@@ -87,7 +88,8 @@ class Link(asyncio.Protocol):
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast(asyncio.Transport, transport)
-        self._transport.set_write_buffer_limits(high=1, low=0)
+        self._transport.set_write_buffer_limits(high=0, low=0)
+        self._socket = borrow(self._transport)
         self._door.links[self] = None
         self.peer = (transport.get_extra_info("peername") or [""])[0]
         if sock := transport.get_extra_info("socket"):
@@ -99,8 +101,10 @@ class Link(asyncio.Protocol):
                     sock.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 4 * _UNSENT_BYTES)
 
     def connection_lost(self, exc: Exception | None) -> None:
-        if self.ticker:
-            self.ticker.release()
+        self._leave_intake()
+        if self._socket:
+            self._socket.detach()
+            self._socket = None
         self._door.links.pop(self, None)
         if self._timer:
             self._timer.cancel()
@@ -114,11 +118,9 @@ class Link(asyncio.Protocol):
         self._count_probes(self._unanswered_probes)
 
     def data_received(self, data: bytes) -> None:
-        if self.ticker:
-            if self.open and 0 < len(data) <= _HELD_BYTES and TEXT <= data[0] <= BINARY:
-                return self.ticker.hold(self._read, data)
-            self.ticker.release()
-        return self._read(data, self._now())
+        self._read(data, self._now())
+        if self.intake and self._socket and self.open and self._budget > 0 and not self._unread:
+            self.intake.take(self._socket, self._transport, self._read)
 
     def _read(self, data: bytes, stamp: float) -> None:
         if not self.open:
@@ -127,20 +129,25 @@ class Link(asyncio.Protocol):
             self._budget, self._budget_until = self._limits.bytes_per_second, stamp + 1
         if self._unread:
             data = self._unread + data
-        at, length = 0, len(data)
+        at, length, leads = 0, len(data), None
         while at + 1 < length and self.listener and self._budget > 0:
             kind, size = data[at], data[at + 1] - MASKED
             if 0 <= size <= SHORT and TEXT <= kind <= BINARY and not self._fragments:
                 end = at + 6 + size
                 if end > length:
                     break
-                self._deliver(apply_mask(data[at + 6 : end], data[at + 2 : at + 6]), kind == TEXT, stamp)
+                arrived = stamp
+                if end < length:
+                    leads = sent_before_last(data, at) if leads is None else leads
+                    arrived -= leads.get(at, 0.0)
+                self._deliver(apply_mask(data[at + 6 : end], data[at + 2 : at + 6]), kind == TEXT, arrived)
             elif (end := self._receive_other_frame(data, at, stamp)) == at:
                 break
             self._budget -= _FRAME_COST + end - at
             at = end
         self._unread = data[at:]
         if self._budget <= 0 and self.open:
+            self._leave_intake()
             self._transport.pause_reading()
             self._set_timer(self._budget_until - stamp, self._read_on)
         return None
@@ -152,8 +159,17 @@ class Link(asyncio.Protocol):
             waiting = self._transport.get_write_buffer_size()
             if waiting > self._limits.backlog_bytes + self._largest_write:
                 return False
-        if self.open and not self._transport.is_closing():
-            self._transport.write(data)
+        if not self.open:
+            return True
+        rest = data
+        if self._socket and not self._blocked:
+            # Nothing waits in the transport, and it is dear to go through. Errors are left for it to meet.
+            try:
+                rest = data[self._socket.send(data) :]
+            except OSError:
+                rest = data
+        if rest and not self._transport.is_closing():
+            self._transport.write(rest)
             if self._blocked:
                 self._largest_write = max(self._largest_write, len(data))
         return True
@@ -182,6 +198,8 @@ class Link(asyncio.Protocol):
 
     def _deliver(self, payload: bytes, text: bool, stamp: float) -> None:
         assert self.listener
+        if stamp > self._heard_at:  # No message may overtake an earlier one.
+            self._heard_at = stamp
         try:
             data = payload.decode() if text else payload
         except UnicodeDecodeError:
@@ -189,7 +207,7 @@ class Link(asyncio.Protocol):
             self._send_pending()
             self._finish()
         else:
-            self.listener.received(data, stamp)
+            self.listener.received(data, self._heard_at)
 
     def _receive_other_frame(self, data: bytes, at: int, stamp: float) -> int:
         """Returns where the frame ends, or `at` if some of it has yet to come."""
@@ -252,6 +270,7 @@ class Link(asyncio.Protocol):
 
     def _linger(self) -> None:
         self.open = False
+        self._leave_intake()
         self._set_timer(self._limits.close_time / 1000, self.abort)
         if not self._transport.is_closing():
             # Closing with input unread would reset the connection and could lose our reason.
@@ -259,6 +278,10 @@ class Link(asyncio.Protocol):
             if self._transport.can_write_eof():
                 with contextlib.suppress(OSError):
                     self._transport.write_eof()
+
+    def _leave_intake(self) -> None:
+        if self.intake and self._socket:
+            self.intake.give_back(self._socket)
 
     def _end(self, clean: bool) -> None:
         listener, self.listener, self.open = self.listener, None, False

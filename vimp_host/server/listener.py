@@ -33,7 +33,6 @@ class Server:
         self.port = 0
         self._http: dict[HttpConnection, None] = {}
         self._state = ServerState()
-        host.ticker.requests = self._state.tasks
         self._listener: asyncio.Server | None = None
 
     @property

@@ -11,7 +11,7 @@ import msgpack
 from vimp_host.clock import Clock
 from vimp_host.game.loading import game_file
 from vimp_host.game.setup import Setup
-from vimp_host.room.events import Checkpointed, Notice, Outlet, Receive, RoomEvent, RoomSpec
+from vimp_host.room.events import Checkpointed, Key, Notice, Outlet, Receive, RoomEvent, RoomSpec
 from vimp_host.room.machine import RoomMachine
 from vimp_host.sim.recorder import Recorder, Tape
 from vimp_host.sim.records import EVENT_KINDS, Kind, pack_header
@@ -20,6 +20,7 @@ MAX_BYTES = 8 << 20
 """The most that a room keeps in memory since its last checkpoint, compressed."""
 HASH_INTERVAL = 1000
 _BLOCK = 32 << 10
+_MAX_UNPACKED = 512
 _SECRETS = ("token", "resumeKey")
 
 
@@ -36,6 +37,8 @@ class Journal:
         self._machine: RoomMachine | None = None
         self._tape: Tape | None = None
         self._fresh = bytearray()
+        self._unpacked: list[tuple[float, int, RoomEvent]] = []
+        """Keys wait here, since they cannot change and cost far less to pack many at a time."""
         self._taped = 0
         self._blocks: list[bytes] = []
         self._kept = 0
@@ -52,15 +55,12 @@ class Journal:
         machine, clock = self._machine, self._clock
         assert machine
         # A replay fires whatever is due before each event, so the live room must too.
-        now = clock.monotonic()
-        clock.advance_to(at if at > now else now)
-        now = clock.monotonic()
-        noted = event
-        if type(event) is Receive and type(event.payload) is dict:
-            noted = event._replace(payload={k: v for k, v in event.payload.items() if k not in _SECRETS})
-        self._fresh += self._pack((EVENT_KINDS[type(event)], now, machine.tick, *noted))
-        if len(self._fresh) >= _BLOCK:
-            self._seal()
+        now = clock.advance_to(at)
+        self._unpacked.append((now, machine.tick, event))
+        if type(event) is not Key or len(self._unpacked) >= _MAX_UNPACKED:
+            self._pack_events()
+            if len(self._fresh) >= _BLOCK:
+                self._seal()
         machine.handle(event)
         if self._tape and machine.asleep:
             self._flush()
@@ -103,7 +103,15 @@ class Journal:
     def _tick(self) -> int:
         return self._machine.tick if self._machine else 0
 
+    def _pack_events(self) -> None:
+        events, self._unpacked = self._unpacked, []
+        for time, tick, event in events:
+            if type(event) is Receive and type(event.payload) is dict:
+                event = event._replace(payload={k: v for k, v in event.payload.items() if k not in _SECRETS})
+            self._fresh += self._pack((EVENT_KINDS[type(event)], time, tick) + event)  # noqa: RUF005
+
     def _note(self, kind: Kind, *data: object) -> None:
+        self._pack_events()
         self._fresh += self._pack((kind, self._clock.monotonic(), self._tick, *data))
 
     def _checkpointed(self, data: bytes) -> None:
@@ -118,6 +126,7 @@ class Journal:
         self._tape = self._tape or self._recorder.start(self._name, self._header)
 
     def _flush(self) -> None:
+        self._pack_events()
         if self._tape and self._taped < len(self._fresh):
             self._recorder.write(self._tape, bytes(self._fresh[self._taped :]))
             self._taped = len(self._fresh)

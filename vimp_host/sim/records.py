@@ -43,6 +43,7 @@ EVENT_KINDS: Mapping[type, int] = {
     events.Mute: 18,
     events.Restart: 19,
     events.Shut: 20,
+    events.Key: 21,
 }
 _EVENTS = {kind: event for event, kind in EVENT_KINDS.items()}
 

@@ -64,7 +64,9 @@ export class Connection {
 
   /** @param {number} port @param {unknown} payload */
   #write(port, payload) {
-    if (this.#socket?.readyState === WebSocket.OPEN) this.#socket.send(JSON.stringify([port, payload]));
+    if (this.#socket?.readyState !== WebSocket.OPEN) return;
+    // The time lets the host space out messages that it reads together.
+    this.#socket.send(JSON.stringify([port, payload, Math.round(performance.now())]));
   }
 
   /** @param {URL} url */

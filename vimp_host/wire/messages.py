@@ -15,7 +15,13 @@ MAX_DEPTH = 32
 _encode_json = json.JSONEncoder(ensure_ascii=False, allow_nan=False, separators=(",", ":")).encode
 _SURROGATE = re.compile("[\ud800-\udfff]")
 # Nearly every message is an input. One with nothing escaped needs no JSON parser.
-_PLAIN_INPUT = re.compile(r'\[5, ?"([ !#-\[\]-~]*)"\]').fullmatch
+_INPUT_END = r'"(?:, ?[1-9]\d{0,14})?\]'
+_PLAIN_INPUT = re.compile(r'\[5, ?"([ !#-\[\]-~]*)' + _INPUT_END, re.ASCII).fullmatch
+PLAIN_KEY = re.compile(
+    r'\[5, ?"(\d{1,9}):(?:(down)|up):(\w+)(?::(\d{1,10}(?:\.\d{1,20})?))?' + _INPUT_END, re.ASCII
+).fullmatch
+"""Matches a whole message that is an ordinary key input: its `seq`, "down" or None, name and view."""
+_TIMED = re.compile(rb"\[\d+,.+, ?(\d{1,15})\]").fullmatch
 _NUMBER = r"(-?[0-9]{1,40}(?:\.[0-9]{1,40})?(?:[eE][-+]?[0-9]{1,3})?)"
 _KEY = re.compile(rf"([0-9]{{1,20}}):(down|up):([^:]+)(?::{_NUMBER})?").fullmatch
 _AIM = re.compile(rf"([0-9]{{1,20}}):aim:{_NUMBER}:{_NUMBER}:([0-9]{{1,10}})(?::{_NUMBER})?").fullmatch
@@ -73,12 +79,18 @@ def parse_message(data: str | bytes) -> tuple[int, object] | None:
             pair = json.loads(data)
     except (ValueError, RecursionError):
         return None
-    if type(pair) is not list or not 1 <= len(pair) <= 2:
+    if type(pair) is not list or not (1 <= len(pair) <= 2 or (len(pair) == 3 and type(pair[2]) is int)):
         return None
-    port, payload = pair[0], pair[1] if len(pair) == 2 else None
+    port, payload = pair[0], pair[1] if len(pair) > 1 else None
     if type(port) is int and 0 <= port <= 255 and _is_plain(payload, MAX_DEPTH):
         return port, payload
     return None
+
+
+def sent_time(text: bytes) -> int | None:
+    """The client's clock in ms, if its JSON message is `[port, payload, time]`."""
+    timed = _TIMED(text)
+    return int(timed[1]) if timed else None
 
 
 def _is_plain(value: object, depth: int) -> bool:

@@ -7,7 +7,8 @@ from http.server import BaseHTTPRequestHandler
 from tests.conftest import ROOT
 from vimp_host.settings.derived import client_defaults
 from vimp_host.settings.layers import deep_merge
-from vimp_host.wire.frame import Packer, View
+from vimp_host.wire.frame import Packer
+from vimp_host.wire.header import pack_view
 from vimp_host.wire.schema import Schema
 
 SOCKET = """
@@ -148,7 +149,7 @@ class ScriptedHost:
     def frame_bytes(self, blocks, camera=(128, 96)):
         self.seq += 1
         frame = Packer(Schema.parse(SNAPSHOT), None).pack(self.seq, self.seq * 50, list(blocks.items()))
-        return list(frame.encode(View(camera, False, None, None)))
+        return list(frame.encode(pack_view(camera, False, None, None)))
 
     def play(self, *frames, camera=(128, 96)):
         """Sends a frame every 50 ms."""
@@ -167,7 +168,7 @@ class ScriptedHost:
 
     def received(self, port=None):
         """What the page has sent since the last call: everything, or the payloads of one port."""
-        sent = self.page.evaluate("sockets.at(-1).sent.splice(0)")
+        sent = [message[:2] for message in self.page.evaluate("sockets.at(-1).sent.splice(0)")]
         return sent if port is None else [payload for to, payload in sent if to == port]
 
     def keys(self):

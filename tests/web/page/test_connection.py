@@ -25,6 +25,16 @@ def test_the_handshake_answers_each_stage_and_leaving_the_page_says_so(host):
     ]
 
 
+def test_each_message_says_when_it_was_sent(host):
+    host.join()
+    host.received()
+    for ping in 1, 2:
+        host.send(10, ping)
+        host.advance(20)
+    first, second = host.page.evaluate("sockets.at(-1).sent")
+    assert second == [8, 2, first[2] + 20]
+
+
 def test_somebody_who_outwaits_the_host_at_the_form_still_joins_with_one_press(host):
     host.visit()
     host.greet()
