@@ -7,12 +7,12 @@ so it is exact and errors cannot add up.
 
 # ruff: noqa: B905  (a `strict` argument doubles the cost of each zip, and the lengths agree by construction)
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from functools import lru_cache
-from itertools import compress, repeat
+from itertools import compress
 from math import copysign, floor
 from operator import sub
-from typing import NamedTuple
+from struct import Struct
 
 from vimp_host.wire.decode import FrameError, Rows, row_name
 from vimp_host.wire.rows import Section
@@ -23,66 +23,64 @@ ID_BITS = 256
 _BITS = [1 << row_id for row_id in range(ID_BITS)]
 
 
-class _Table(NamedTuple):
-    """A section's live rows by id: as they were packed, and as places."""
+class _Table:
+    """A section's live rows in order of id, as one column a field."""
 
-    rows: dict[int, bytes]
-    places: dict[int, Sequence[int]]
+    def __init__(self, section: Section) -> None:
+        block, rows = section.block, sorted(section.rows)
+        size, width = block.record.size, len(block.formats)
+        self.removed: list[int] = []
+        data = b"".join(rows)
+        if len(data) != size * len(rows) or not width:
+            if block.layout.nullable:
+                self.removed = [row[0] for row in rows if not row[1]]
+                rows = [row for row in rows if row[1]]
+            data = b"".join([row.ljust(size, b"\0") for row in rows])  # A missing tail counts as zeros.
+        self.ids = data[::size]
+        values = _rows_format(block.record.format, len(rows)).unpack(data)
+        # 0 and -0 are equal, so each column comes with the bytes that hold its signs.
+        self.columns = [(values[index::width], data[at::size]) for index, at in enumerate(block.offsets)]
+        self.places: list[Sequence[int]] = []
 
 
-_EMPTY = _Table({}, {})
+@lru_cache(maxsize=64)
+def _rows_format(row: str, count: int) -> Struct:
+    return Struct(">" + row[1:] * count)
 
 
 def pack_delta(section: Section, before: Section | None) -> bytes:
     """Raises `OverflowError` if a value has moved too far for a step."""
-    block = section.block
-    old_rows, places = (before.table or _read_table(before)) if before else _EMPTY
-    rows, removed = _live_rows(section)
+    block, new = section.block, _Table(section)
+    old = before.table if before and before.table else _read_table(before or Section(block, []))
     toggled: Collection[int] = ()
-    if rows.keys() == old_rows.keys():
-        places = places.copy()
-    else:
-        toggled, zeros = rows.keys() ^ old_rows.keys(), (0,) * len(block.formats)
-        places = {row_id: places.get(row_id, zeros) for row_id in rows}
+    old_columns: Sequence[object] = old.columns
+    new.places = old.places.copy()
+    if new.ids != old.ids:
+        toggled, old_columns = set(new.ids) ^ set(old.ids), [None] * len(block.formats)
+        lookups = [dict(zip(old.ids, places)) for places in old.places]
+        new.places = [[lookup.get(row_id, 0) for row_id in new.ids] for lookup in lookups]
 
-    ids = sorted([row_id for row_id, row in rows.items() if row != old_rows.get(row_id)])
-    columns = _columns(block, map(rows.__getitem__, ids))
-    earlier = zip(*map(places.__getitem__, ids))
-    places.update(zip(ids, zip(*columns)))
-    section.table = _Table(rows, places)
-
-    fields, parts, bits = 0, [], [*map(_BITS.__getitem__, ids)]
-    for index, (now, then) in enumerate(zip(columns, earlier)):
-        if now != then:
-            steps = [*map(sub, now, then)]
-            fields |= 1 << index
-            parts.append(_mask(sum(compress(bits, steps))))
-            parts += map(_STEPS.__getitem__, filter(None, steps))
-    return b"".join([block.id.to_bytes(), _bit_set(toggled), _bit_set(removed), _mask(fields), *parts])
+    fields, parts, bits = 0, [], [*map(_BITS.__getitem__, new.ids)]
+    for index, column in enumerate(new.columns):
+        if column != old_columns[index]:
+            places = _places(column[0]) if block.formats[index] == "f" else column[0]
+            steps = [*map(sub, places, new.places[index])]
+            new.places[index] = places
+            if moved := sum(compress(bits, steps)):
+                fields |= 1 << index
+                parts.append(_mask(moved))
+                parts += map(_STEPS.__getitem__, filter(None, steps))
+    section.table = new
+    return b"".join([block.id.to_bytes(), _bit_set(toggled), _bit_set(new.removed), _mask(fields), *parts])
 
 
 def _read_table(section: Section) -> _Table:
-    rows, _ = _live_rows(section)
-    places = zip(*_columns(section.block, rows.values())) if section.block.formats else repeat(())
-    return _Table(rows, dict(zip(rows, places)))
-
-
-def _live_rows(section: Section) -> tuple[dict[int, bytes], list[int]]:
-    """Also gives the ids of the rows that are removals."""
-    rows = {row[0]: row for row in section.rows}
-    removed = [row_id for row_id, row in rows.items() if not row[1]] if section.block.layout.nullable else []
-    for row_id in removed:
-        del rows[row_id]
-    return rows, removed
-
-
-def _columns(block: Block, rows: Iterable[bytes]) -> list[tuple[int, ...]]:
-    """The rows' places, as one tuple a field."""
-    if block.optional_from:  # Padding makes zeros of a missing tail.
-        size = block.record.size
-        rows = [row.ljust(size, b"\0") for row in rows]
-    values = zip(*block.record.iter_unpack(b"".join(rows)))
-    return [tuple(_places(column)) if form == "f" else column for form, column in zip(block.formats, values)]
+    table = _Table(section)
+    table.places = [
+        _places(values) if form == "f" else values
+        for form, (values, _) in zip(section.block.formats, table.columns)
+    ]
+    return table
 
 
 def _places(values: Sequence[float]) -> list[int]:

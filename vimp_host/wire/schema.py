@@ -83,6 +83,11 @@ class Block:
         return Struct(f">{skipped}x{self.formats}")
 
     @cached_property
+    def offsets(self) -> list[int]:
+        """Where each field starts in such a row."""
+        return [self.record.size - calcsize(">" + self.formats[index:]) for index in range(len(self.formats))]
+
+    @cached_property
     def has_deltas(self) -> bool:
         """Whether the compact format sends this block as changes."""
         return self.hot and self.layout.id == "B"
