@@ -31,17 +31,10 @@ class Frame:
         """Every block, in format 5."""
         self.stamp = pack_stamp(SNAPSHOT_FORMAT_VERSION, self.seq, server_time)
         self.delta_stamp = pack_stamp(DELTA_FORMAT_VERSION, self.seq, server_time)
-        self._has_delta = False
-        self._delta: bytes | None = None
 
-    @property
+    @cached_property
     def delta(self) -> bytes | None:
         """Every block, in the compact format. None if there is no base, or a value has moved too far."""
-        if not self._has_delta:
-            self._delta, self._has_delta = self._pack_delta(), True
-        return self._delta
-
-    def _pack_delta(self) -> bytes | None:
         if self.base is None:
             return None
         try:
