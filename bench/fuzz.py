@@ -17,7 +17,7 @@ import atheris
 with atheris.instrument_imports(include=["vimp_host.wire"]):
     from vimp_host.wire.frame import Packer
     from vimp_host.wire.header import pack_view
-    from vimp_host.wire.messages import Message, parse_input, parse_message
+    from vimp_host.wire.messages import PLAIN_KEY, Message, parse_input, parse_message, sent_time
     from vimp_host.wire.schema import F32_MAX, Schema
     from vimp_host.wire.stream import FrameError, FrameReader, FrameWriter
 
@@ -46,6 +46,12 @@ def check_message(data: str | bytes) -> None:
         assert parse_message(message.json.decode()) == pair
         assert parse_message(message.msgpack) == pair
         check_input(pair[1])
+    if isinstance(data, bytes):
+        assert (sent_time(data) or 0) >= 0
+    elif key := PLAIN_KEY(data):
+        seq, down, name, view = key.groups()
+        assert json.loads(data)[0] == 5
+        assert parse_input(json.loads(data)[1]) == (int(seq), bool(down), name, view and float(view))
 
 
 def check_frames(data: bytes) -> None:
@@ -88,6 +94,7 @@ def seeds() -> list[bytes]:
         *(b"I" + text.encode() for text in inputs),
         *(b"J" + message.json for message in messages),
         *(b"M" + message.msgpack for message in messages),
+        b'J[5,"2:down:fire:12.5",81250]',
         b"F" + SEPARATOR.join(stream),
     ]
 
