@@ -101,6 +101,16 @@ async def test_the_end_of_a_connection_reaches_its_protocol(line, resets):
     assert not line.by_intake
 
 
+async def test_a_socket_whose_data_is_not_dated_stays_with_the_event_loop(line, monkeypatch):
+    monkeypatch.setattr(line.socket, "recvmsg", lambda size, _: (line.socket.recv(size), [], 0, None))
+    line.arrive(b"first")
+    line.intake.read()
+    line.take()
+    line.arrive(b"second")
+    await eventually(lambda: line.by_loop == b"second")
+    assert [data for data, _ in line.by_intake] == [b"first"]
+
+
 async def test_once_it_stops_the_event_loop_reads_again(line):
     line.arrive(b"waiting")
     line.intake.stop()

@@ -26,6 +26,9 @@ Reader = Callable[[bytes, float], None]
 class BorrowedSocket(socket.socket):
     """A transport's socket, which only the transport may close."""
 
+    is_dated = True
+    """False once data has come with no note of its time, as it does in some sandboxes."""
+
     def __del__(self) -> None:
         self.detach()
 
@@ -48,7 +51,7 @@ class Intake:
     def __init__(self, now: Callable[[], float]) -> None:
         self._now = now
         self._epoll: select.epoll | None = None
-        self._taken: dict[int, tuple[socket.socket, asyncio.Transport, Reader]] = {}
+        self._taken: dict[int, tuple[BorrowedSocket, asyncio.Transport, Reader]] = {}
         self._read_at = 0.0
 
     def start(self) -> None:
@@ -63,9 +66,9 @@ class Intake:
             self._epoll.close()
             self._epoll = None
 
-    def take(self, sock: socket.socket, transport: asyncio.Transport, read: Reader) -> None:
+    def take(self, sock: BorrowedSocket, transport: asyncio.Transport, read: Reader) -> None:
         """From now on `read` gets the socket's data, with the time at which the last of it arrived."""
-        if self._epoll and sock.fileno() not in self._taken and not transport.is_closing():
+        if self._epoll and sock.is_dated and sock.fileno() not in self._taken and not transport.is_closing():
             self._epoll.register(sock, select.EPOLLIN)
             self._taken[sock.fileno()] = sock, transport, read
             transport.pause_reading()
@@ -96,6 +99,8 @@ class Intake:
                 seconds, nanoseconds = _TIMESPEC.unpack(notes[0][2])
                 if earliest <= (noted := seconds + offset + nanoseconds / 1e9) <= now:
                     stamp = noted
+            else:
+                sock.is_dated = False
             if not notes or not 0 < len(data) < _READ_BYTES:
                 self.give_back(sock)  # The transport knows what to do with an ending, an error or a flood.
             if data:
