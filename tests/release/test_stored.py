@@ -32,8 +32,9 @@ async def test_a_database_of_0_1_opens_whole(tmp_path):
     assert banned == [bans.Ban("address", "203.0.113.9", "Spam")]
 
 
-def test_a_recording_of_0_1_replays_to_its_own_hashes():
-    assert replay(FIRST / "match.replay", FIRST / "game.py") == pytest.approx(1080, abs=120)
+@pytest.mark.parametrize(("name", "ticks"), [("match.replay", 1080), ("served.replay", 536)])
+def test_a_recording_of_0_1_replays_to_its_own_hashes(name, ticks):
+    assert replay(FIRST / name, FIRST / "game.py") == pytest.approx(ticks, abs=120)
 
 
 def test_a_game_a_config_file_and_a_map_of_0_1_load():
