@@ -6,6 +6,7 @@ from typer.testing import CliRunner
 
 from tests.cli.command import vimp_host
 from tests.world.samples import bridge
+from tests.world.tiled.layers import objects, tiles
 from vimp_host.cli.map import app
 from vimp_host.errors import UserError
 
@@ -73,3 +74,54 @@ def test_preview_never_overwrites_the_map(file):
 def test_preview_says_when_it_cannot_write(file, tmp_path):
     with pytest.raises(UserError, match=r"cannot write .*out\.svg"):
         run("preview", file, "-o", tmp_path / "nowhere" / "out.svg")
+
+
+@pytest.fixture
+def yard(tmp_path):
+    things = [
+        {"id": 4, "name": "start"},
+        {"id": 5, "type": "crate", "x": 24, "y": 8},
+        {"id": 6, "name": "sign"},
+    ]
+    layers = [
+        tiles("Ground", "111 111") | {"parallaxx": 0.5},
+        tiles("Trees", "... .11"),
+        tiles("No collision", "... 1.."),
+        tiles("Rocks", "..1 ...", collides=True),
+        objects("Things", *things),
+    ]
+    path = tmp_path / "yard.tmj"
+    sizes = {"width": 3, "height": 2, "tilewidth": 16, "tileheight": 16}
+    path.write_text(json.dumps({**sizes, "tilesets": [{}], "layers": layers}))
+    return path
+
+
+def test_check_says_what_each_tiled_layer_became_and_why(yard):
+    assert run("check", yard).stdout.splitlines()[3:-1] == [
+        "  edge:    closed",
+        "  levels:  1",
+        "  walls:   1 rectangles",
+        "    layer 'Rocks': 1 tile, by the property collides = true",
+        "  ramps:   0",
+        "  crates:  1",
+        "    layer 'Things': 1 object (id 5), by the class 'crate'",
+        "  spawns:  players 1",
+        "    layer 'Things': 1 object (id 4), by the name 'start'",
+        "  decoration: nothing below blocks",
+        "    layer 'Ground': 6 tiles",
+        "    layer 'Trees': 2 tiles",
+        "    layer 'No collision': 1 tile, by the name 'No collision'",
+        "    layer 'Things': 1 object (id 6)",
+        "  not drawn:",
+        "    layer 'Ground': its parallax",
+    ]
+
+
+def test_check_takes_the_authors_word_on_layers_and_gives_the_config_for_it(yard):
+    output = run("check", yard, "--solid", "Trees", "--not-solid", "Rocks").stdout
+    walls, decoration = output.split("decoration:")
+    assert "layer 'Trees': 2 tiles, by solidLayers" in walls
+    assert "layer 'Rocks': 1 tile, by solidLayers" in decoration
+    assert """--set 'solidLayers={"Trees": true, "Rocks": false}'""" in decoration
+    with pytest.raises(UserError, match="no Tiled layer is named 'Tres'; did you mean 'Trees'"):
+        run("check", yard, "--solid", "Tres")

@@ -32,6 +32,9 @@ def test_a_map_reads_the_same_however_it_was_saved(tmp_path, encoding):
         ('{"map": [' + f"{[0] * 1025}," * 1024 + "[0]]", "1,049,601 tiles is too large"),
         ("<html></html>", "not a Tiled file"),
         ('<tileset name="x"/>', "is a Tiled tileset, not a map"),
+        ('{"type": "world", "maps": []}', "is a Tiled world, not a map"),
+        ('{"folders": ["."]}', "is a Tiled project, not a map"),
+        ('{"__header__": {"app": "LDtk"}, "levels": []}', "LDtk project.*export it for Tiled"),
     ],
     ids=lambda value: value[:20],
 )

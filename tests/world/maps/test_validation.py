@@ -144,7 +144,7 @@ junk = st.recursive(
 PATHS = (
     "version step scale map map.1 map.1.1 physicsStatic physicsDynamic respawns respawns.red levels levels.1 "
     "levels.1.map levels.1.floor levels.1.walls levels.1.layers ramps ramps.0 ramps.0.dir ramps.0.from "
-    "ramps.0.tile layers volumes colors spriteSheet"
+    "ramps.0.tile layers volumes colors spriteSheet backdrop"
 )
 
 

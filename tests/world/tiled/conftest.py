@@ -29,7 +29,7 @@ def tmj(tmp_path):
     """The same for Tiled's JSON."""
     (tmp_path / "tiles.png").write_bytes(png(64, 32))
 
-    def load(*layers, **keys):
+    def load(*layers, solid=None, **keys):
         tileset = {"firstgid": 1, "tilewidth": 16, "tileheight": 16, "image": "tiles.png"}
         given = {
             "type": "map",
@@ -40,6 +40,6 @@ def tmj(tmp_path):
             "tilesets": [tileset],
         }
         (tmp_path / "map.json").write_text(json.dumps({**given, "layers": layers, **keys}))
-        return load_map(tmp_path / "map.json")
+        return load_map(tmp_path / "map.json", solid)
 
     return load

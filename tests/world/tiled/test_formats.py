@@ -2,6 +2,7 @@ import base64
 import gzip
 import json
 import struct
+import sys
 import tracemalloc
 import zlib
 
@@ -9,8 +10,13 @@ import pytest
 
 from tests.world.samples import png
 from vimp_host.world.terrain import MapError, Terrain
-from vimp_host.world.tiled.cells import read_layer
-from vimp_host.world.tiled.model import TiledLayer
+from vimp_host.world.tiled.formats.cells import read_layer
+from vimp_host.world.tiled.formats.model import TiledLayer
+
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
 
 GIDS = [1, 0, 6, 0, 2, 0x8000_0002]
 RAW = struct.pack("<6I", *GIDS)
@@ -41,9 +47,10 @@ def drawn(loaded, row, column, number=0):
         packed(RAW),
         packed(zlib.compress(RAW), "zlib"),
         packed(gzip.compress(RAW), "gzip"),
+        packed(zstd.compress(RAW), "zstd"),
         "<data>\n" + "\n".join(f'<tile gid="{gid}"/>' if gid else "<tile/>" for gid in GIDS) + "\n</data>",
     ],
-    ids=["base64", "zlib", "gzip", "elements"],
+    ids=["base64", "zlib", "gzip", "zstd", "elements"],
 )
 def test_every_layer_format_reads_like_csv(tmx, data):
     assert tmx(layer(data)) == tmx(layer())
@@ -140,13 +147,50 @@ def test_without_its_image_a_map_has_plain_colours_and_visible_walls(tmx, tmp_pa
     )
 
 
+def test_an_animated_tile_lists_its_frames_flipped_like_itself(tmx):
+    frames = (
+        '<frame tileid="1" duration="80"/><frame tileid="3" duration="0"/><frame tileid="4" duration="20"/>'
+    )
+    loaded = tmx(layer(), f'<tile id="1"><animation>{frames}</animation></tile>')
+    shown = [(loaded.data["art"]["tiles"][index], time) for index, time in drawn(loaded, 1, 2)["animation"]]
+    assert [(tile["frame"][:2], tile["flip"], "animation" in tile, time) for tile, time in shown] == [
+        ([16, 0], 4, False, 80),
+        ([0, 16], 4, False, 20),
+    ]
+
+
+def test_a_transparent_colour_goes_with_tiles_and_pictures(tmx):
+    image = '<image source="tiles.png" trans="FF00ff"/>'
+    tileset = f'<tileset firstgid="1" tilewidth="16" tileheight="16">{image}</tileset>'
+    loaded = tmx(f"{layer()}<imagelayer>{image}</imagelayer>", tileset=tileset)
+    assert {tile["transparent"] for tile in loaded.data["art"]["tiles"][1:]} == {"#ff00ff"}
+
+
+def test_a_list_property_is_a_list_in_both_formats(tmx, tmj):
+    items = (
+        '<item type="int" value="3"/><item value="gold"/>'
+        '<item type="list"><item type="bool" value="true"/></item>'
+        '<item type="class"><properties><property name="none" type="list"/></properties></item>'
+    )
+    entries = [
+        {"type": "int", "value": 3},
+        {"type": "string", "value": "gold"},
+        {"type": "list", "value": [{"type": "bool", "value": True}]},
+        {"type": "class", "value": {"none": []}},
+    ]
+    from_xml = tmx(f'<properties><property name="loot" type="list">{items}</property></properties>')
+    from_json = tmj(properties=[{"name": "loot", "type": "list", "value": entries}])
+    assert from_xml.data["game"] == from_json.data["game"] == {"loot": [3, "gold", [True], {"none": []}]}
+
+
 FAR_APART = f'<data encoding="csv">{chunk(0, 0, "1,0,0,0")}{chunk(10**9, 0, "1,0,0,0")}</data>'
 REFUSALS = {
     "orientation is 'isometric'": ("", {"orientation": "isometric"}),
     "tileset .*gone.tsx was not found": ('<tileset firstgid="9" source="gone.tsx"/>', {}),
     "template .*gone.tx was not found": ('<objectgroup><object template="gone.tx"/></objectgroup>', {}),
     "tile 1 is in none of the map's tilesets": (layer(), {"tileset": ""}),
-    "zstd compression is not supported": (layer(packed(RAW, "zstd")), {}),
+    "lzma compression is not supported": (layer(packed(RAW, "lzma")), {}),
+    "its zstd data is damaged": (layer(packed(RAW, "zstd")), {}),
     "layer 'Walls': its zlib data is damaged": (layer(packed(RAW, "zlib")), {}),
     "fewer tiles than its size of 3 x 2": (layer(packed(RAW[:-2])), {}),
     "not a tile id": (layer('<data encoding="csv">1,2,3,4,5,-6</data>'), {}),
@@ -168,9 +212,11 @@ def test_a_refusal_names_the_file_and_the_cause(tmx, message):
         tmx(body, **options)
 
 
-def test_a_compression_bomb_is_refused_without_being_expanded():
-    data = base64.b64encode(zlib.compress(bytes(20_000_000), 1)).decode()
-    bomb = TiledLayer(type="tilelayer", width=3, height=2, encoding="base64", compression="zlib", data=data)
+@pytest.mark.parametrize("codec", [zlib, zstd], ids=["zlib", "zstd"])
+def test_a_compression_bomb_is_refused_without_being_expanded(codec):
+    name = codec.__name__.rpartition(".")[2]
+    data = base64.b64encode(codec.compress(bytes(20_000_000), 1)).decode()
+    bomb = TiledLayer(type="tilelayer", width=3, height=2, encoding="base64", compression=name, data=data)
     tracemalloc.start()
     try:
         with pytest.raises(MapError, match="more tiles than its size"):

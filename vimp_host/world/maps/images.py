@@ -55,6 +55,7 @@ def image_names(data: Mapping[str, Any]) -> list[str]:
     art = data.get("art")
     owners = [
         data.get("spriteSheet"),
+        {"img": data.get("backdrop")},
         *_entries(data.get("physicsDynamic")),
         *_entries(art.get("tiles") if isinstance(art, Mapping) else None),
     ]

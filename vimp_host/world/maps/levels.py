@@ -135,6 +135,8 @@ def check_edges(levels: Sequence[Level], report: Report) -> None:
 
 def check_drawing(tables: Sequence[Mapping[str, Any]], report: Report) -> None:
     frames = _frame_count(tables[0].get("spriteSheet"), report)
+    if not isinstance(backdrop := tables[0].get("backdrop", ""), str):
+        report.expected("backdrop", "an image's file name", backdrop)
     for number, table in enumerate(tables):
         prefix = f"levels.{number}." if number else ""
         layers = report.table(prefix + "layers", table.get("layers"))

@@ -15,6 +15,7 @@ MAX_LAYERS = 256
 MAX_TILESETS = 256
 MAX_OBJECTS = 50_000
 MAX_DISTINCT_TILES = 65_535
+MAX_ANIMATION_FRAMES = 1024
 
 
 def size_problem(columns: int, rows: int) -> str | None:

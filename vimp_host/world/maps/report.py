@@ -18,13 +18,12 @@ class MapError(UserError):
     """A map that cannot be played. Each of `problems` names a key or a cell."""
 
     def __init__(self, *problems: str) -> None:
-        super().__init__(*problems)
+        several = "\n  ".join(["the map has several problems:", *problems])
+        super().__init__(problems[0] if len(problems) == 1 else several)
         self.problems = list(problems)
 
-    def __str__(self) -> str:
-        if len(self.problems) == 1:
-            return self.problems[0]
-        return "\n  ".join(["the map has several problems:", *self.problems])
+    def __reduce__(self) -> tuple[type, tuple[str, ...]]:
+        return type(self), tuple(self.problems)
 
 
 def is_number(value: object) -> TypeGuard[float]:
@@ -53,7 +52,8 @@ def printable(text: str) -> str:
 
 def _note(lines: list[str], line: str) -> None:
     if len(lines) < MAX_LINES:
-        lines.append(printable(line[:MAX_LINE_LENGTH]))
+        if (line := printable(line[:MAX_LINE_LENGTH])) not in lines:
+            lines.append(line)
     elif len(lines) == MAX_LINES:
         lines.append("... and more")
 
@@ -103,6 +103,12 @@ class Report:
             self.error(where, f"has {len(value):,} entries; the limit is {limit:,}")
             return ()
         return value
+
+    def flag(self, key: str, table: Mapping[str, Any]) -> bool:
+        """An optional true or false."""
+        if not isinstance(value := table.get(key, False), bool):
+            self.warn(key, f"must be true or false, not {show(value)}, so it is ignored")
+        return value is True
 
     def number(self, where: str, value: object, least: float | None = None) -> float:
         if is_number(value) and (least is None or value >= least):

@@ -5,6 +5,7 @@ import textwrap
 from collections.abc import Mapping
 from typing import Any
 
+from vimp_host.errors import UserError
 from vimp_host.world.maps.limits import size_problem
 from vimp_host.world.maps.report import Report, cell_name
 
@@ -30,6 +31,10 @@ def text_map(
     `colors` paints symbols; any new symbol in it marks ground, which `Terrain.symbol_at` tells apart.
     Each symbol in `one_way` is a ledge, which holds only what comes from above.
     """
+    if not isinstance(picture, str):
+        raise UserError(
+            'text_map takes one text, with a line for each row. For a list, write "\\n".join(rows)'
+        )
     report = Report()
     lines = textwrap.dedent("\n".join(line.rstrip() for line in picture.splitlines())).strip("\n").split("\n")
     columns, rows = max(map(len, lines)), len(lines)
@@ -55,8 +60,7 @@ def text_map(
         for column, symbol in enumerate(line):
             x, y = (column + 0.5) * step, (row + 0.5) * step
             if symbol in letters:
-                facing = math.degrees(math.atan2(rows * step / 2 - y, columns * step / 2 - x))
-                respawns[letters[symbol]].append([x, y, round(facing) % 360])
+                respawns[letters[symbol]].append([x, y, facing_centre(x, y, columns * step, rows * step)])
             elif symbol == _CRATE:
                 crates.append(_crate(x, y, step * _CRATE_SIZE))
             elif symbol not in tiles and symbol not in _GROUND:
@@ -76,6 +80,11 @@ def text_map(
         "oneWay": [tiles[symbol] for symbol in one_way],
     }
     return data | {key: table for key, table in extras.items() if table}
+
+
+def facing_centre(x: float, y: float, width: float, height: float) -> int:
+    """A spawn point's angle, in whole degrees."""
+    return round(math.degrees(math.atan2(height / 2 - y, width / 2 - x))) % 360
 
 
 def _team_letters(teams: Mapping[str, str], report: Report) -> dict[str, str]:

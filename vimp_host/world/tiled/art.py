@@ -9,14 +9,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vimp_host.world.maps.grids import Mask
-from vimp_host.world.maps.limits import MAX_DISTINCT_TILES
+from vimp_host.world.maps.limits import MAX_ANIMATION_FRAMES, MAX_DISTINCT_TILES
 from vimp_host.world.maps.report import MapError
 from vimp_host.world.tiled.convention import Sheet
-from vimp_host.world.tiled.library import ID_MASK, Library
-from vimp_host.world.tiled.model import TiledMap
+from vimp_host.world.tiled.formats.library import FLIP_SHIFT, ID_MASK, Library
+from vimp_host.world.tiled.formats.model import Pictured, TiledMap
+from vimp_host.world.tiled.objects import place_in_cell
 
 _BACKGROUND, _WALL_COLOR = "#2c3138", "#1b1e24"
-_FLIP_SHIFT, _DIAGONAL = 29, 1
 
 
 class Art:
@@ -25,11 +25,10 @@ class Art:
         self._step = tiled.tilewidth
         # Cells are square in a game, so a map whose tiles are not is stretched to fit.
         self.stretch = tiled.tilewidth / tiled.tileheight
-        # Tiled writes #rrggbb or #aarrggbb.
-        color = re.fullmatch(r"#?(?:[0-9a-f]{2})?([0-9a-f]{6})", tiled.backgroundcolor.lower())
-        self._background = f"#{color[1]}" if color else _BACKGROUND
+        self._background = _color(tiled.backgroundcolor) or _BACKGROUND
         self._tiles: list[dict[str, Any] | None] = [None]
         self._indexes = {0: 0}
+        self._stills: dict[int, int] = {}
         self._layers: list[dict[str, Any]] = []
 
     def to_json(self) -> dict[str, Any] | None:
@@ -39,7 +38,7 @@ class Art:
     def index(self, gid: int) -> int:
         """A tile's place in `tiles`. Each way of flipping it has its own."""
         if gid not in self._indexes:
-            self._indexes[gid] = self._add(self._describe(gid)) if gid & ID_MASK else 0
+            self._indexes[gid] = self._add_tile(gid) if gid & ID_MASK else 0
         return self._indexes[gid]
 
     def add_grid(
@@ -64,6 +63,7 @@ class Art:
                 "box": box,
                 "flip": 0,
                 "color": self._background,
+                **_transparency(sheet.layer),
             }
             self.add_sprites(sheet, [[self._add(tile), x, y, box[2], box[3], 0]])
 
@@ -76,6 +76,19 @@ class Art:
     def _add_layer(self, sheet: Sheet, **content: object) -> None:
         level, above = sheet.meaning.level(), sheet.meaning.flag("above", False)
         self._layers.append({"level": level, "above": above, "opacity": sheet.opacity, **content})
+
+    def _add_tile(self, gid: int) -> int:
+        tile, entry = self._library.find(gid).tile, self._describe(gid)
+        frames = [frame for frame in tile.animation[:MAX_ANIMATION_FRAMES] if frame.duration]
+        if frames and "img" in entry:
+            entry["animation"] = [[self._still(gid - tile.id + it.tileid), it.duration] for it in frames]
+        return self._add(entry)
+
+    def _still(self, gid: int) -> int:
+        """A frame shows a tile's own picture, even if that tile is animated too."""
+        if gid not in self._stills:
+            self._stills[gid] = self._add(self._describe(gid))
+        return self._stills[gid]
 
     def _add(self, tile: dict[str, Any]) -> int:
         if len(self._tiles) > MAX_DISTINCT_TILES:
@@ -93,27 +106,34 @@ class Art:
 
     def _describe(self, gid: int) -> dict[str, Any]:
         tileset, tile, folder = self._library.find(gid)
-        color, flip = _plain_color(gid & ID_MASK), gid >> _FLIP_SHIFT
-        image = self._library.image(tile if tile.image else tileset, folder)
+        color, owner = _plain_color(gid & ID_MASK), tile if tile.image else tileset
+        image = self._library.image(owner, folder)
         if image.name is None:
             return self._plain(color)
-        if tile.image:
-            x, y, width, height = tile.x, tile.y, tile.width or image.width, tile.height or image.height
-        else:
-            width, height, margin, spacing = (
-                tileset.tilewidth,
-                tileset.tileheight,
-                tileset.margin,
-                tileset.spacing,
-            )
+        x, y, (width, height) = tile.x, tile.y, self._library.size(gid)
+        if not tile.image:
+            margin, spacing = tileset.margin, tileset.spacing
             columns = tileset.columns or (image.width - margin + spacing) // max(1, width + spacing)
             row, column = divmod(tile.id, max(1, columns))
             x, y = margin + column * (width + spacing), margin + row * (height + spacing)
-        across, down = (height, width) if flip & _DIAGONAL else (width, height)
-        size = (self._step, self._step) if tileset.tilerendersize == "grid" else (across, down * self.stretch)
-        # A tile stands on the bottom-left corner of its cell.
-        box = [tileset.tileoffset.x, tileset.tileoffset.y * self.stretch + self._step - size[1], *size]
-        return {"img": image.name, "frame": [x, y, width, height], "box": box, "flip": flip, "color": color}
+        return {
+            "img": image.name,
+            "frame": [x, y, width, height],
+            "box": list(place_in_cell(gid, self._library, self._step, self.stretch)[:4]),
+            "flip": gid >> FLIP_SHIFT,
+            "color": color,
+            **_transparency(owner),
+        }
+
+
+def _color(text: str) -> str | None:
+    """Tiled writes rrggbb or aarrggbb, mostly after a #."""
+    color = re.fullmatch(r"#?(?:[0-9a-f]{2})?([0-9a-f]{6})", text.lower())
+    return f"#{color[1]}" if color else None
+
+
+def _transparency(owner: Pictured) -> dict[str, str]:
+    return {"transparent": color} if (color := _color(owner.transparentcolor)) else {}
 
 
 def _plain_color(number: int) -> str:

@@ -1,44 +1,56 @@
 """Goes through a Tiled map's layers and gives each thing its place in the map object."""
 
 import json
-import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
+from vimp_host.spelling import did_you_mean
 from vimp_host.world.maps import limits
 from vimp_host.world.maps.report import MapError, Report, show
-from vimp_host.world.maps.text import ANY_TEAM, CRATE_PHYSICS
+from vimp_host.world.maps.text import CRATE_PHYSICS
 from vimp_host.world.tiled.art import Art
-from vimp_host.world.tiled.cells import Bounds, Gids, Patch, bounds, declared_tiles, read_layer
-from vimp_host.world.tiled.convention import Meaning, Sheet, flatten, role_in
-from vimp_host.world.tiled.library import ID_MASK, Library
-from vimp_host.world.tiled.model import MapObject, TiledMap, validate
-from vimp_host.world.tiled.objects import Outline, Placed, place
+from vimp_host.world.tiled.convention import Meaning, Sheet, flatten, with_stand_ins
+from vimp_host.world.tiled.formats.cells import Bounds, Gids, Patch, bounds, declared_tiles, read_layer
+from vimp_host.world.tiled.formats.library import ID_MASK, Library
+from vimp_host.world.tiled.formats.model import MapObject, TiledMap, validate
+from vimp_host.world.tiled.names import is_only_touched
+from vimp_host.world.tiled.objects import Placed, place
 from vimp_host.world.tiled.plan import EMPTY, Plan
+from vimp_host.world.tiled.project import Classes, find_classes
+from vimp_host.world.tiled.solids import Solids
+from vimp_host.world.tiled.spawns import Spawns
+from vimp_host.world.tiled.survey import Survey
 
-_MAX_OUTLINE_COST = 250_000_000
 _MAP_NUMBERS = ("scale", "levelHeight")
-_NO_WALLS = 'there are none; name a layer "Walls", or give tiles or objects the class "wall"'
-_NO_SPAWNS = 'there are none, so players start anywhere; add point objects to a layer named "Spawns"'
+_LAYER_TYPES = ("tilelayer", "objectgroup", "imagelayer")
+_MARKER_TILES = 4
+_NO_WALLS = 'there are none; name a layer "Walls", or list the layers that block in the config\'s solidLayers'
+_ALL_WALLS = "they fill the map; see why with `vimp-host map check`, and open a layer with solidLayers"
 
 
 def import_tiled(
-    document: Mapping[str, Any], path: Path
+    document: Mapping[str, Any], path: Path, solid: Mapping[str, bool], survey: Survey
 ) -> tuple[dict[str, Any], dict[str, Path], list[str]]:
-    """The map object, its images and warnings."""
+    """The map object, its images and warnings. `solid` overrules the map, by a layer's name."""
     if (orientation := document.get("orientation", "orthogonal")) != "orthogonal":
         raise MapError(
             f"{path}: the orientation is {show(orientation)}, and only orthogonal maps can be played"
         )
     tiled, report = validate(TiledMap, document, path), Report()
     try:
-        sheets = list(flatten(tiled.layers))
+        classes = find_classes(path, report)
+        sheets = list(flatten(tiled.layers, classes, {name.lower(): it for name, it in solid.items()}))
+        survey.describe(sheets, classes.path)
+        sheets = with_stand_ins([sheet for sheet in sheets if sheet.layer.type != "group"])
         _check_limits(tiled, sheets)
         library = Library(tiled.tilesets, path, report)
-        return _Importer(tiled, sheets, library, report).run(), library.images, report.warnings
+        data = _Importer(tiled, sheets, library, classes, report, survey).run()
+        return data, library.images, report.warnings
     except MapError as error:
         raise MapError(*(f"{path}: {problem}" for problem in error.problems)) from None
     except OSError as error:
@@ -63,8 +75,17 @@ def _check_count(count: int, limit: int, what: str) -> None:
 
 
 class _Importer:
-    def __init__(self, tiled: TiledMap, sheets: Sequence[Sheet], library: Library, report: Report) -> None:
-        self.tiled, self.sheets, self.library, self.report = tiled, sheets, library, report
+    def __init__(
+        self,
+        tiled: TiledMap,
+        sheets: Sequence[Sheet],
+        library: Library,
+        classes: Classes,
+        report: Report,
+        survey: Survey,
+    ) -> None:
+        self.tiled, self.sheets, self.library, self.classes = tiled, sheets, library, classes
+        self.report, self.survey = report, survey
         self.step = tiled.tilewidth
         self.patches: list[Patch | None] = []
         area = 0
@@ -81,99 +102,107 @@ class _Importer:
         if problem := limits.size_problem(*self.bounds[2:]) if all(self.bounds[2:]) else "has no tiles":
             raise MapError(problem)
         self.art, self.plan = Art(tiled, library), Plan(self.bounds.columns, self.bounds.rows, report)
-        self.spawns: dict[str, list[list[float]]] = {}
+        self.solids = Solids(self.plan, library, classes, self.step, self.art.stretch, report)
+        self.spawns = Spawns(self.plan, self.step, report)
         self.crates: list[dict[str, Any]] = []
-        self.outline_cost = 0
 
     def run(self) -> dict[str, Any]:
         for sheet, patch in zip(self.sheets, self.patches, strict=True):
             x = sheet.x - self.bounds.column * self.step
             y = sheet.y * self.art.stretch - self.bounds.row * self.step
+            if sheet.layer.type not in _LAYER_TYPES:
+                problem = f"has the unknown type {show(sheet.layer.type)}, so no tiles are read from it"
+                self.report.warn(sheet.meaning.where, problem + did_you_mean(sheet.layer.type, _LAYER_TYPES))
             if patch:
                 self._add_tiles(sheet, patch, x + patch.column * self.step, y + patch.row * self.step)
             elif sheet.layer.objects:
                 self._add_objects(sheet, x, y)
-            elif sheet.layer.image and sheet.opacity:
-                self.art.add_picture(sheet, x, y)
+            elif sheet.layer.image:
+                self._add_picture(sheet, x, y)
+            else:
+                self.survey.count(replace(sheet.meaning, role=None, why=""), "tile", 0)
         walls = self.plan.walls()
         for level, mask in walls.items() if self.library.lacks_images else ():
             self.art.add_plain_walls(level, mask)
         if not walls:
             self.report.warn("walls", _NO_WALLS)
-        if not self.spawns:
-            self.report.warn("spawn points", _NO_SPAWNS)
-        data = {
-            "step": self.step,
-            **self.plan.to_json(),
-            "respawns": self.spawns,
-            "physicsDynamic": self.crates,
-        }
-        own = Meaning().inner(self.tiled, "the map")
+        elif not self.plan.is_open.any():
+            self.report.warn("walls", _ALL_WALLS)
+        own = Meaning().inner(self.tiled, self.classes)
+        is_bounded = own.flag("bounded", True)
+        starts = self.spawns.finish(is_bounded)
+        data = {"step": self.step, **self.plan.to_json(), **starts, "physicsDynamic": self.crates}
         data |= {name: own.number(name, 1) for name in _MAP_NUMBERS if name.lower() in own.properties}
-        extras = {"art": self.art.to_json(), "game": _game_data(self.tiled.properties, _MAP_NUMBERS)}
-        return data | {key: value for key, value in extras.items() if value}
-
-    def _tile_meaning(self, outer: Meaning, gid: int) -> Meaning:
-        tile = self.library.find(gid).tile
-        # Shapes from Tiled's collision editor make the whole tile solid.
-        if outer.role is None and tile.objectgroup.get("objects") and "solid" not in outer.properties:
-            outer = Meaning(outer.where, "wall", outer.properties)
-        return outer.inner(tile, outer.where)
+        data["bounded"] = is_bounded
+        game = _game_data(self.classes.properties(self.tiled), _MAP_NUMBERS)
+        return data | {
+            key: value for key, value in {"art": self.art.to_json(), "game": game}.items() if value
+        }
 
     def _add_tiles(self, sheet: Sheet, patch: Patch, x: float, y: float) -> None:
         distinct = _distinct(patch.gids)
         _check_count(len(distinct), limits.MAX_DISTINCT_TILES, f"different tiles in {sheet.meaning.where}")
         gids, cells = distinct.tolist(), np.searchsorted(distinct, patch.gids)
-        meanings = [self._tile_meaning(sheet.meaning, gid) if gid & ID_MASK else None for gid in gids]
-        level = sheet.meaning.level()
-        # The layer decides the level, whatever its tiles say.
-        tiles = [self.plan.tile_for(m.on_level(level)) if m else EMPTY for m in meanings]
-        self.plan.paint(level, round(x / self.step), round(y / self.step), np.array(tiles, np.uint8)[cells])
-        if any(meaning and meaning.role in ("spawn", "crate") for meaning in meanings):
-            self.report.warn(
-                sheet.meaning.where, "its tiles are only drawn; spawns and crates must be objects"
-            )
+        level, column, row = sheet.meaning.level(), round(x / self.step), round(y / self.step)
+        tiles, singled_out = np.full(len(gids), EMPTY, np.uint8), {}
+        for index, (gid, count) in enumerate(zip(gids, np.bincount(cells.ravel()).tolist(), strict=True)):
+            if not gid & ID_MASK:
+                continue
+            meaning = self.solids.meaning_of(sheet.meaning, gid)
+            # The layer decides the level, whatever its tiles say.
+            meaning = meaning.on_level(level)
+            if meaning.role == "crate":
+                self.report.warn(meaning.where, "its tiles are only drawn; crates must be objects")
+                meaning = replace(meaning, role=None, why="")
+            self.survey.count(meaning, "tile", count)
+            if meaning.role == "spawn" or self.solids.follows_shapes(meaning, gid):
+                singled_out[index], meaning = meaning, replace(meaning, role=None)
+            tiles[index] = self.plan.tile_for(meaning)
+        self.plan.paint(level, column, row, tiles[cells])
+        shift = x - column * self.step, y - row * self.step
+        for index, rows, columns in _places(cells, list(singled_out)):
+            if (meaning := singled_out[index]).role == "spawn":
+                self.spawns.add_tiles(meaning, columns + column, rows + row)
+            else:
+                self.solids.add_tiles(gids[index], meaning, columns + column, rows + row, shift)
         if sheet.opacity:
             self.art.add_grid(sheet, x, y, gids, cells)
+            if not level and not is_only_touched(sheet.layer.name):
+                self.plan.note_picture(column, row, patch.gids != 0)
+
+    def _add_picture(self, sheet: Sheet, x: float, y: float) -> None:
+        self.survey.count(replace(sheet.meaning, role=None, why=""), "picture")
+        if sheet.opacity:
+            self.art.add_picture(sheet, x, y)
+            _, width, height = self.library.image(sheet.layer, self.library.folder)
+            rows, columns = round(height * self.art.stretch / self.step), round(width / self.step)
+            cells = np.broadcast_to(True, (min(rows, 2**16), min(columns, 2**16)))
+            self.plan.note_picture(round(x / self.step), round(y / self.step), cells)
 
     def _add_objects(self, sheet: Sheet, x: float, y: float) -> None:
         sprites = []
         for thing in map(self.library.with_template, sheet.layer.objects):
-            has_tile = bool(thing.gid & ID_MASK)
-            tileset = self.library.find(thing.gid).tileset if has_tile else None
-            outer = self._tile_meaning(sheet.meaning, thing.gid) if has_tile else sheet.meaning
-            meaning = outer.inner(thing, f"{sheet.meaning.where}, object {thing.id}")
-            box = place(thing, tileset, x, y, self.art.stretch)
+            tile = self.library.find(thing.gid).tile if thing.gid & ID_MASK else None
+            outer = self.solids.meaning_of(sheet.meaning, thing.gid) if tile else sheet.meaning
+            meaning = replace(outer, object=thing.id).inner(thing, self.classes, tile)
+            box = place(thing, self.library, x, y, self.art.stretch)
+            if max(box.width, box.height) <= _MARKER_TILES * self.step and not (
+                thing.polygon or thing.polyline
+            ):
+                meaning = meaning.or_marker(thing)
+            self.survey.count(meaning, "object", id=thing.id)
             if meaning.role == "spawn":
-                self._add_spawn(thing, meaning, box)
+                self.spawns.add_object(thing, meaning, box)
             elif meaning.role == "crate":
                 self._add_crate(thing, meaning, box)
-            else:
-                if meaning.role is not None:
-                    self._cover(thing, meaning, box)
-                if has_tile and thing.visible and sheet.opacity:
-                    sprites.append((thing.y, [self.art.index(thing.gid), *(round(part, 2) for part in box)]))
+            elif meaning.role:
+                self.solids.add_object(thing, meaning, box)
+            is_marker = meaning.role == "spawn" and meaning.reading and meaning.reading.is_firm
+            if tile and thing.visible and sheet.opacity and meaning.role != "crate" and not is_marker:
+                sprites.append((thing.y, [self.art.index(thing.gid), *(round(part, 2) for part in box)]))
         if sheet.layer.draworder == "topdown":
             sprites.sort(key=lambda sprite: sprite[0])
         self.art.add_sprites(sheet, [sprite for _, sprite in sprites])
-
-    def _cover(self, thing: MapObject, meaning: Meaning, box: Placed) -> None:
-        outline = Outline(thing, box, self.art.stretch, self.step, self.plan.shape)
-        self.outline_cost += outline.cost
-        if self.outline_cost > _MAX_OUTLINE_COST:
-            raise MapError(f"{meaning.where}: too many large wall and ramp objects; paint them as tiles")
-        tiles = outline.cells().astype(np.uint8) * self.plan.tile_for(meaning)
-        self.plan.paint(meaning.level(), outline.columns.start, outline.rows.start, tiles)
-
-    def _add_spawn(self, thing: MapObject, meaning: Meaning, box: Placed) -> None:
-        x, y = box.centre
-        rows, columns = self.plan.shape
-        inwards = round(math.degrees(math.atan2(rows * self.step / 2 - y, columns * self.step / 2 - x))) % 360
-        point = [round(x, 2), round(y, 2), meaning.number("angle", box.angle or inwards)]
-        if "level" in meaning.properties:
-            point.append(meaning.level())
-        team = meaning.properties.get("team") or (role_in(thing.name) is None and thing.name) or ANY_TEAM
-        self.spawns.setdefault(str(team), []).append(point)
 
     def _add_crate(self, thing: MapObject, meaning: Meaning, box: Placed) -> None:
         if not (box.width and box.height):
@@ -188,7 +217,7 @@ class _Importer:
         }
         if thing.gid & ID_MASK:
             crate["tile"] = self.art.index(thing.gid)
-        if game := _game_data(thing.properties, ("level", *CRATE_PHYSICS)):
+        if game := _game_data(self.classes.properties(thing), ("level", *CRATE_PHYSICS)):
             crate["game"] = game
         self.crates.append(crate)
 
@@ -197,6 +226,18 @@ def _distinct(gids: Gids) -> Gids:
     # Sorting lets other threads run, where `np.unique` may not.
     ordered = np.sort(gids, axis=None)
     return np.append(ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]])
+
+
+def _places(
+    cells: NDArray[np.intp], wanted: Sequence[int]
+) -> Iterator[tuple[int, NDArray[np.intp], NDArray[np.intp]]]:
+    """Each wanted value, with its rows and columns. One sort serves for any number of them."""
+    if wanted:
+        order = np.argsort(cells, axis=None, kind="stable")
+        ordered = cells.ravel()[order]
+        for value in wanted:
+            start, end = np.searchsorted(ordered, [value, value + 1])
+            yield value, *np.divmod(order[start:end], cells.shape[1])
 
 
 def _game_data(properties: Mapping[str, Any], used: Sequence[str]) -> dict[str, Any]:

@@ -1,12 +1,13 @@
-"""Where a Tiled object lies, and which cells it covers."""
+"""Where a Tiled object or tile lies, and the corners of its shape."""
 
 import math
 from typing import NamedTuple
 
-import numpy as np
+from vimp_host.world.tiled.formats.library import DIAGONAL, FLIP_SHIFT, HORIZONTAL, ID_MASK, VERTICAL, Library
+from vimp_host.world.tiled.formats.model import MapObject
+from vimp_host.world.tiled.outlines import Points
 
-from vimp_host.world.maps.grids import Mask
-from vimp_host.world.tiled.model import MapObject, Tileset
+_CURVE_POINTS = 32
 
 
 class Placed(NamedTuple):
@@ -27,60 +28,59 @@ class Placed(NamedTuple):
         return self.point(self.width / 2, self.height / 2)
 
 
-def place(thing: MapObject, tileset: Tileset | None, x: float, y: float, stretch: float) -> Placed:
-    """`x, y` is the origin of the object's layer, and `tileset` that of its tile, if it has one."""
+def place(thing: MapObject, library: Library, x: float, y: float, stretch: float) -> Placed:
+    """`x, y` is the origin of the object's layer."""
     box = Placed(x + thing.x, y + thing.y * stretch, thing.width, thing.height * stretch, thing.rotation)
-    if tileset is None:
+    if not thing.gid & ID_MASK:
         return box
-    width, height = box.width or tileset.tilewidth, box.height or tileset.tileheight * stretch
+    tileset, (across, down) = library.find(thing.gid).tileset, library.size(thing.gid)
+    width, height = box.width or across, box.height or down * stretch
     anchor = tileset.objectalignment.replace("unspecified", "bottomleft")
     right = 0 if "left" in anchor else width if "right" in anchor else width / 2
-    down = 0 if "top" in anchor else height if "bottom" in anchor else height / 2
-    corner = box.point(tileset.tileoffset.x - right, tileset.tileoffset.y * stretch - down)
+    below = 0 if "top" in anchor else height if "bottom" in anchor else height / 2
+    corner = box.point(tileset.tileoffset.x - right, tileset.tileoffset.y * stretch - below)
     return Placed(*corner, width, height, box.angle)
 
 
-class Outline:
-    """The shape of an object, measured in cells."""
-
-    def __init__(
-        self, thing: MapObject, box: Placed, stretch: float, step: float, shape: tuple[int, int]
-    ) -> None:
-        if thing.polygon or thing.polyline:
-            corners = [(point.x, point.y * stretch) for point in thing.polygon or thing.polyline]
-        elif thing.ellipse:
-            turns = [math.tau * index / 32 for index in range(32)]
-            corners = [(box.width * (1 + math.cos(t)) / 2, box.height * (1 + math.sin(t)) / 2) for t in turns]
-        else:
-            corners = [(0, 0), (box.width, 0), (box.width, box.height), (0, box.height)]
-        self._points = [(x / step, y / step) for x, y in (box.point(*corner) for corner in corners)]
-        self._closed = not thing.polyline
-        xs, ys = zip(*self._points, strict=True)
-        self.rows, self.columns = _span(min(ys), max(ys), shape[0]), _span(min(xs), max(xs), shape[1])
-
-    @property
-    def cost(self) -> int:
-        """How much work `cells` is: the tests of a cell against an edge, plus an allowance for each edge."""
-        return (len(self.rows) * len(self.columns) + 1000) * len(self._points)
-
-    def cells(self) -> Mask:
-        """Within `rows` and `columns`, the cells whose centres are inside, or next to the line if none is."""
-        x, y = np.array(self.columns)[None, :] + 0.5, np.array(self.rows)[:, None] + 0.5
-        ends = self._points[1:] + self._points[: self._closed]
-        edges = list(zip(self._points, ends, strict=False))
-        covered = np.zeros((len(self.rows), len(self.columns)), bool)
-        for (x0, y0), (x1, y1) in edges if self._closed else ():
-            if abs(y1 - y0) > 1e-9:
-                covered ^= ((y0 <= y) != (y1 <= y)) & (x < x0 + (y - y0) * (x1 - x0) / (y1 - y0))
-        # A line, or a shape thinner than a tile, must still block the way.
-        for (x0, y0), (x1, y1) in () if covered.any() else edges:
-            dx, dy = x1 - x0, y1 - y0
-            along = np.clip(((x - x0) * dx + (y - y0) * dy) / (dx * dx + dy * dy + 1e-12), 0, 1)
-            covered |= np.maximum(abs(x0 + along * dx - x), abs(y0 + along * dy - y)) <= 0.5
-        return covered
+def place_in_cell(gid: int, library: Library, step: int, stretch: float) -> Placed:
+    """A tile's picture, from the top-left corner of its cell. It stands on the bottom-left one."""
+    tileset, size = library.find(gid).tileset, library.size(gid)
+    across, down = size[::-1] if gid >> FLIP_SHIFT & DIAGONAL else size
+    width, height = (step, step) if tileset.tilerendersize == "grid" else (across, down * stretch)
+    return Placed(tileset.tileoffset.x, tileset.tileoffset.y * stretch + step - height, width, height, 0)
 
 
-def _span(low: float, high: float, count: int) -> range:
-    first = min(max(math.floor(low + 1e-6), 0), count)
-    last = max(math.ceil(high - 1e-6), math.floor(low + 1e-6) + 1)
-    return range(first, max(first, min(last, count)))
+def corners(thing: MapObject, box: Placed, stretch: float) -> Points:
+    width, height = box.width, box.height
+    if thing.polygon or thing.polyline:
+        own = [(point.x, point.y * stretch) for point in thing.polygon or thing.polyline]
+    elif thing.ellipse:
+        own = _rounded(width, height, width / 2, height / 2)
+    elif thing.capsule:
+        radius = min(width, height / stretch) / 2
+        own = _rounded(width, height, radius, radius * stretch)
+    else:
+        own = [(0, 0), (width, 0), (width, height), (0, height)]
+    return [box.point(*corner) for corner in own]
+
+
+def corners_on_tile(shape: MapObject, gid: int, library: Library, box: Placed) -> Points:
+    """Those of a collision shape, flipped, scaled and turned with the tile that is drawn in `box`."""
+    (width, height), flip, points = library.size(gid), gid >> FLIP_SHIFT, []
+    for x, y in corners(shape, Placed(shape.x, shape.y, shape.width, shape.height, shape.rotation), 1):
+        across, down = x / (width or 1), y / (height or 1)
+        across, down = (down, across) if flip & DIAGONAL else (across, down)
+        across, down = 1 - across if flip & HORIZONTAL else across, 1 - down if flip & VERTICAL else down
+        points.append(box.point(across * box.width, down * box.height))
+    return points
+
+
+def _rounded(width: float, height: float, across: float, down: float) -> list[tuple[float, float]]:
+    """A box whose corners are quarters of an ellipse with these radii."""
+    points = []
+    for index in range(_CURVE_POINTS):
+        turn = math.tau * (index + 0.5) / _CURVE_POINTS
+        cos, sin = math.cos(turn), math.sin(turn)
+        x, y = width - across if cos > 0 else across, height - down if sin > 0 else down
+        points.append((x + across * cos, y + down * sin))
+    return points

@@ -2,6 +2,7 @@
 
 import base64
 import binascii
+import sys
 import zlib
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -11,7 +12,7 @@ from numpy.typing import NDArray
 
 from vimp_host.world.maps.limits import size_problem
 from vimp_host.world.maps.report import MapError
-from vimp_host.world.tiled.model import Chunk, TiledLayer
+from vimp_host.world.tiled.formats.model import Chunk, TiledLayer
 
 Gids = NDArray[np.uint32]
 
@@ -103,16 +104,30 @@ def _check_count(found: float, chunk: Chunk) -> None:
 
 
 def _unpack(text: str, compression: str, size: int) -> bytes:
-    if compression not in ("", "zlib", "gzip"):
+    if compression not in ("", "zlib", "gzip", "zstd"):
         raise ValueError(
-            f"{compression[:20]} compression is not supported; "
-            "in Map Properties set Tile Layer Format to CSV, zlib or gzip"
+            f"{compression[:20]} compression is not supported; choose a Tile Layer Format in Map Properties"
         )
     try:
         raw = base64.b64decode(text)
+        if compression == "zstd":
+            return _unpack_zstd(raw, size + 1)
         return zlib.decompressobj(_GZIP_OR_ZLIB).decompress(raw, size + 1) if compression else raw
     except (binascii.Error, zlib.error) as error:
         raise ValueError(f"its {compression or 'base64'} data is damaged: {error}") from None
+
+
+def _unpack_zstd(raw: bytes, limit: int) -> bytes:
+    # Few maps need it, so it is not loaded at every start.
+    if sys.version_info >= (3, 14):
+        from compression import zstd
+    else:
+        from backports import zstd
+
+    try:
+        return zstd.ZstdDecompressor().decompress(raw, limit)
+    except zstd.ZstdError as error:
+        raise ValueError(f"its zstd data is damaged: {error}") from None
 
 
 def _split(text: str) -> Iterator[list[str]]:

@@ -1,16 +1,47 @@
 """The parts of Tiled's format that matter here, under Tiled's own names."""
 
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, ClassVar, TypeVar
 
 import pydantic
-from pydantic import AliasChoices, BaseModel, ConfigDict, Field, field_validator, model_validator
+from pydantic import AliasChoices, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from vimp_host.world.maps.report import MAX_NUMBER, MapError
 
 Number = Annotated[float, Field(ge=-MAX_NUMBER, le=MAX_NUMBER)]
 Whole = Annotated[int, Field(ge=-(2**31), lt=2**31)]
 Count = Annotated[int, Field(ge=0, lt=2**32)]
+
+
+class Members(dict[str, Any]):
+    """The value of a property whose type is the class `kind`."""
+
+    kind = ""
+
+
+def _by_name(value: object) -> object:
+    if isinstance(value, list) and all(isinstance(item, dict) for item in value):
+        return {str(item.get("name")): _value_of(item) for item in value}
+    return value or {}
+
+
+def _value_of(entry: dict[str, Any]) -> object:
+    value = _plain(entry.get("value"))
+    # A project spells the key with a capital.
+    if isinstance(value, dict) and (kind := entry.get("propertytype") or entry.get("propertyType")):
+        value = Members(value)
+        value.kind = str(kind)
+    return value
+
+
+def _plain(value: object) -> object:
+    """Tiled writes each item of a list as a type and a value."""
+    if isinstance(value, list):
+        return [_value_of(item) if isinstance(item, dict) and "value" in item else item for item in value]
+    return {name: _plain(item) for name, item in value.items()} if type(value) is dict else value
+
+
+Properties = Annotated[dict[str, Any], BeforeValidator(_by_name)]
 
 
 class _Model(BaseModel):
@@ -20,17 +51,12 @@ class _Model(BaseModel):
 class Named(_Model):
     """Anything that has a name, a class and custom properties."""
 
+    usage: ClassVar[str] = ""
+    """What a project calls this kind of thing, in a class's `useAs`."""
     name: str = ""
     # Tiled 1.9 wrote an object's or a tile's class as "class"; other versions write it as "type".
     kind: str = Field("", validation_alias=AliasChoices("class", "type"))
-    properties: dict[str, Any] = {}
-
-    @field_validator("properties", mode="before")
-    @classmethod
-    def _by_name(cls, value: object) -> object:
-        if isinstance(value, list) and all(isinstance(item, dict) for item in value):
-            return {str(item.get("name")): item.get("value") for item in value}
-        return value or {}
+    properties: Properties = {}
 
 
 class Point(_Model):
@@ -46,6 +72,7 @@ class Pictured(_Model):
 
 
 class MapObject(Named, Point):
+    usage = "object"
     id: Count = 0
     gid: Count = 0
     width: Number = 0
@@ -53,6 +80,8 @@ class MapObject(Named, Point):
     rotation: Number = 0
     visible: bool = True
     ellipse: bool = False
+    capsule: bool = False
+    text: Any = None
     polygon: list[Point] = []
     polyline: list[Point] = []
     template: str = ""
@@ -67,12 +96,19 @@ class Chunk(_Model):
 
 
 class TiledLayer(Named, Pictured, Chunk):
+    usage = "layer"
     type: str
     kind: str = Field("", validation_alias="class")
     visible: bool = True
     opacity: Number = 1
     offsetx: Number = 0
     offsety: Number = 0
+    tintcolor: str = ""
+    parallaxx: float = 1
+    parallaxy: float = 1
+    repeatx: bool = False
+    repeaty: bool = False
+    mode: str = "normal"
     encoding: str = "csv"
     compression: str = ""
     draworder: str = "topdown"
@@ -81,13 +117,26 @@ class TiledLayer(Named, Pictured, Chunk):
     layers: list["TiledLayer"] = []
 
 
+class Shapes(_Model):
+    """What was drawn on a tile in the collision editor."""
+
+    objects: list[MapObject] = []
+
+
+class Frame(_Model):
+    tileid: Count = 0
+    duration: Count = 0
+
+
 class Tile(Named, Pictured):
+    usage = "tile"
     id: Count = 0
     x: Count = 0
     y: Count = 0
     width: Count = 0
     height: Count = 0
-    objectgroup: dict[str, Any] = {}
+    objectgroup: Shapes | None = None
+    animation: list[Frame] = []
 
 
 class Tileset(Named, Pictured):
@@ -123,7 +172,22 @@ class Template(_Model):
     tileset: Tileset | None = None
 
 
+class CustomType(_Model):
+    name: str = ""
+    type: str = "class"
+    uses: list[str] | None = Field(None, validation_alias="useAs")
+    members: Properties = Field({}, validation_alias=AliasChoices("members", "properties"))
+
+
+class Project(_Model):
+    folders: list[str] = []
+    types: list[CustomType] = Field([], validation_alias="propertyTypes")
+    object_types_file: str = Field("", validation_alias="objectTypesFile")
+    """Where the classes were kept before Tiled 1.9."""
+
+
 class TiledMap(Named):
+    usage = "map"
     width: Count = 0
     height: Count = 0
     tilewidth: Annotated[int, Field(gt=0, le=2**16)]

@@ -19,6 +19,9 @@ _LAYER_TYPES = {
 
 def parse_xml(text: str, path: Path) -> dict[str, Any]:
     root = _parse(text, path)
+    if root.tag == "objecttypes":
+        types = [{"name": kind.get("name", ""), "members": list(map(_property, kind))} for kind in root]
+        return {"type": "list of object types", "propertyTypes": types}
     if root.tag not in ("map", "tileset", "template"):
         raise MapError(f"{path}: is XML, but not a Tiled file: it starts with <{root.tag[:40]}>")
     return {**_convert(root), "type": root.tag}
@@ -94,7 +97,9 @@ def _convert(element: Element) -> dict[str, Any]:
                 table |= {name: child.attrib[key] for key, name in names.items() if key in child.attrib}
             case "tileoffset" | "text":
                 table[child.tag] = dict(child.attrib)
-            case "ellipse" | "point":
+            case "animation":
+                table["animation"] = [dict(frame.attrib) for frame in child]
+            case "ellipse" | "capsule" | "point":
                 table[child.tag] = True
             case "polygon" | "polyline":
                 points = (point.partition(",") for point in child.get("points", "").split())
@@ -103,11 +108,13 @@ def _convert(element: Element) -> dict[str, Any]:
 
 
 def _property(element: Element) -> dict[str, Any]:
-    kind, text = element.get("type"), element.get("value", element.text or "")
+    kind, text = element.get("type"), element.get("value", element.get("default", element.text or ""))
     value: object = text
     if kind == "class":
         members = map(_property, element.iterfind("properties/property"))
         value = {member["name"]: member["value"] for member in members}
+    elif kind == "list":
+        value = [_property(item) for item in element.iterfind("item")]
     elif kind == "bool":
         value = text == "true"
     elif kind in ("int", "float", "object"):
@@ -115,4 +122,4 @@ def _property(element: Element) -> dict[str, Any]:
             value = float(text) if kind == "float" else int(text)
         except ValueError:
             value = text
-    return {"name": element.get("name", ""), "value": value}
+    return {"name": element.get("name", ""), "value": value, "propertytype": element.get("propertytype")}

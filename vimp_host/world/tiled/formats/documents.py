@@ -9,7 +9,7 @@ from typing import Any
 from vimp_host.settings.files import parse_json
 from vimp_host.world.maps.limits import MAX_TILES
 from vimp_host.world.maps.report import MapError
-from vimp_host.world.tiled.markup import MAX_DEPTH, parse_xml
+from vimp_host.world.tiled.formats.markup import MAX_DEPTH, parse_xml
 
 _GRID = re.compile(r'"(?:map|data)"\s*:\s*\[[-\d\s,.\[\]]*\]', re.ASCII)
 _SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")

@@ -6,15 +6,17 @@ import re
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from vimp_host.errors import UserError
 from vimp_host.settings.files import read_text
 from vimp_host.world.maps.images import image_problem, image_size
 from vimp_host.world.maps.limits import MAX_FILE_BYTES, MAX_TILESETS
 from vimp_host.world.maps.report import MapError, Report
-from vimp_host.world.tiled.documents import parse_document
-from vimp_host.world.tiled.model import MapObject, Pictured, Template, Tile, Tileset, validate
+from vimp_host.world.tiled.formats.documents import parse_document
+from vimp_host.world.tiled.formats.model import MapObject, Pictured, Template, Tile, Tileset, validate
 
 # The top four bits of a global tile id are flips.
-ID_MASK = 0x0FFF_FFFF
+ID_MASK, FLIP_SHIFT = 0x0FFF_FFFF, 29
+DIAGONAL, VERTICAL, HORIZONTAL = 1, 2, 4
 
 
 class Image(NamedTuple):
@@ -42,10 +44,11 @@ class Library:
         self._bytes_left = MAX_FILE_BYTES
         self._known_images: dict[Path, Image] = {}
         self._templates: dict[Path, MapObject] = {}
+        self._shapes: dict[int, list[MapObject]] = {}
         self._first_gids: list[int] = []
         self._tilesets: list[tuple[Tileset, dict[int, Tile], Path]] = []
         for entry in sorted(tilesets, key=lambda entry: entry.firstgid):
-            source = _locate(self.folder, entry.source) if entry.source else path
+            source = locate(self.folder, entry.source) if entry.source else path
             tileset = validate(Tileset, self._read("tileset", source), source) if entry.source else entry
             self._first_gids.append(entry.firstgid)
             self._tilesets.append((tileset, {tile.id: tile for tile in tileset.tiles}, source))
@@ -59,16 +62,42 @@ class Library:
         return Found(tileset, tiles.get(number) or Tile(id=number), source.parent)
 
     def image(self, owner: Pictured, folder: Path) -> Image:
-        path = _locate(folder, owner.image)
+        path = locate(folder, owner.image)
         if path not in self._known_images:
             self._known_images[path] = self._add_image(owner, path)
         return self._known_images[path]
 
-    def with_template(self, thing: MapObject) -> MapObject:
+    def size(self, gid: int) -> tuple[int, int]:
+        """Of a tile's picture, in its own pixels."""
+        tileset, tile, folder = self.find(gid)
+        if not tile.image:
+            return tileset.tilewidth, tileset.tileheight
+        _, width, height = self.image(tile, folder)
+        return tile.width or width or tileset.tilewidth, tile.height or height or tileset.tileheight
+
+    def shapes(self, gid: int) -> list[MapObject]:
+        """What was drawn on a tile in the collision editor."""
+        if (gid := gid & ID_MASK) not in self._shapes:
+            _, tile, folder = self.find(gid)
+            drawn = tile.objectgroup.objects if tile.objectgroup else []
+            self._shapes[gid] = [self._whole_shape(shape, folder) for shape in drawn]
+        return self._shapes[gid]
+
+    def _whole_shape(self, shape: MapObject, folder: Path) -> MapObject:
+        try:
+            shape = self.with_template(shape, folder)
+        except UserError as error:
+            self._report.warn("a collision shape lacks its template", str(error))
+        # On a tile, a loop goes round something solid. On a map it may be the fence of a yard.
+        if len(shape.polyline) > 3 and shape.polyline[0] == shape.polyline[-1]:
+            return shape.model_copy(update={"polygon": shape.polyline, "polyline": []})
+        return shape
+
+    def with_template(self, thing: MapObject, folder: Path | None = None) -> MapObject:
         """An object with whatever it leaves to its template filled in."""
         if not thing.template:
             return thing
-        path = _locate(self.folder, thing.template)
+        path = locate(folder or self.folder, thing.template)
         if path not in self._templates:
             self._templates[path] = self._read_template(path)
         base = self._templates[path]
@@ -79,7 +108,7 @@ class Library:
         template = validate(Template, self._read("template", path), path)
         if template.tileset is not None:
             # A template numbers its tile by its own tileset, which the map has under another first id.
-            wanted = _locate(path.parent, template.tileset.source)
+            wanted = locate(path.parent, template.tileset.source)
             sources = [source for _, _, source in self._tilesets]
             if wanted not in sources:
                 raise MapError(
@@ -103,10 +132,6 @@ class Library:
             self.lacks_images = True
             self._report.warn(f"image {owner.image!r}", f"{problem}, so plain colours are used")
             return Image(None, owner.imagewidth, owner.imageheight)
-        if owner.transparentcolor:
-            self._report.warn(
-                f"image {owner.image!r}", "its transparent colour is drawn; use a PNG with alpha"
-            )
         content = path.read_bytes()
         # All of a game's maps share one folder of images, where two called tiles.png must not meet.
         stem = re.sub(r"[^A-Za-z0-9_-]+", "-", path.stem)[:40]
@@ -115,7 +140,7 @@ class Library:
         return Image(name, *image_size(content) or (owner.imagewidth, owner.imageheight))
 
 
-def _locate(folder: Path, reference: str) -> Path:
+def locate(folder: Path, reference: str) -> Path:
     try:
         return (folder / reference.replace("\\", "/")).resolve()
     except (OSError, ValueError, RuntimeError):
