@@ -8,6 +8,8 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from vimp_host.native import twin
+
 _MAX_TIMERS = 20_000
 
 
@@ -41,25 +43,26 @@ class VirtualClock:
     def __init__(self, seed: int = 0, epoch: float = 0.0) -> None:
         self.random = random.Random(seed)
         self._epoch = epoch
-        self._time = 0.0
+        self.time = 0.0
+        """What `monotonic` gives. Only the clock changes it."""
         self._queue: list[tuple[float, bool, int, TimerHandle]] = []
         self._order = itertools.count()
 
     def now(self) -> float:
         """Unix time, for stamps. Durations use `monotonic`."""
-        return self._epoch + self._time
+        return self._epoch + self.time
 
     def monotonic(self) -> float:
-        return self._time
+        return self.time
 
     def set_timeout(self, delay: float, call: Callable[[], object]) -> TimerHandle:
-        return self.schedule(TimerHandle(call, self._time, max(0.0, delay)))
+        return self.schedule(TimerHandle(call, self.time, max(0.0, delay)))
 
     def set_interval(self, period: float, call: Callable[[], object], *, last: bool = False) -> TimerHandle:
         """Repeats without drift. A `last` timer lets others of the same instant go first."""
         if not period > 0:
             raise ValueError(f"an interval must be above 0, not {period}")
-        return self.schedule(TimerHandle(call, self._time, period, repeats=True, last=last))
+        return self.schedule(TimerHandle(call, self.time, period, repeats=True, last=last))
 
     def schedule(self, timer: TimerHandle) -> TimerHandle:
         if len(self._queue) >= _MAX_TIMERS:
@@ -78,26 +81,32 @@ class VirtualClock:
 
         Time never runs back: an earlier target counts as now.
         """
-        target = _instant(target) if target > self._time else self._time
-        queue = self._queue
-        while queue and queue[0][0] <= target:
-            due, _, _, timer = heapq.heappop(queue)
-            if call := timer.call:
-                self._time = due
-                if timer.repeats:
-                    timer.fired += 1
-                    self.schedule(timer)
-                else:
-                    timer.cancel()
-                call()
-        if target > self._time:
-            self._time = target
-        return self._time
+        target = _instant(target) if target > self.time else self.time
+        fire_due(self, target)
+        if target > self.time:
+            self.time = target
+        return self.time
 
     def set_to(self, monotonic: float) -> None:
         """Carries on from another clock's reading, with no timers."""
         self._queue.clear()
-        self._time = monotonic
+        self.time = monotonic
+
+
+@twin
+def fire_due(clock: VirtualClock, target: float) -> None:
+    queue = clock._queue
+    while queue and queue[0][0] <= target:
+        due, last, _, timer = queue[0]
+        if (call := timer.call) and timer.repeats:
+            timer.fired += 1
+            heapq.heapreplace(queue, (timer.due, last, next(clock._order), timer))
+        else:
+            heapq.heappop(queue)
+            timer.call = None
+        if call:
+            clock.time = due
+            call()
 
 
 class RealClock(VirtualClock):
@@ -106,8 +115,8 @@ class RealClock(VirtualClock):
     `source` gives seconds. Stamp an input with it on arrival, and later `advance_to(clock.at(stamp))`.
     """
 
-    def __init__(self, seed: int | None = None, source: Callable[[], float] = time.perf_counter) -> None:
-        super().__init__(secrets.randbits(63) if seed is None else seed, time.time() * 1000)
+    def __init__(self, source: Callable[[], float] = time.perf_counter) -> None:
+        super().__init__(secrets.randbits(63), time.time() * 1000)
         self._source = source
         self._origin = source() * 1000
 
@@ -124,7 +133,7 @@ class RealClock(VirtualClock):
 
         Room time never includes it, so neither a stall nor a sleep counts against anybody.
         """
-        lost = self.at(self._source()) - self._time - most
+        lost = self.at(self._source()) - self.time - most
         if lost <= 0:
             return 0.0
         self.give_up(lost)
@@ -136,8 +145,8 @@ class RealClock(VirtualClock):
         self._epoch += duration
 
     def set_to(self, monotonic: float) -> None:
-        self._origin -= monotonic - self._time
-        self._epoch -= monotonic - self._time
+        self._origin -= monotonic - self.time
+        self._epoch -= monotonic - self.time
         super().set_to(monotonic)
 
 

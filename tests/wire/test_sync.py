@@ -1,5 +1,3 @@
-import struct
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -9,8 +7,10 @@ from vimp_host.wire.fields import F32_MAX, FIELD_TYPES
 from vimp_host.wire.header import STAMP
 from vimp_host.wire.schema import Schema
 from vimp_host.wire.stream import FrameReader
-from vimp_host.wire.sync import Records, Section, pack_section, pack_view, varint
+from vimp_host.wire.sync import Section, pack_view
+from vimp_host.wire.sync.rows import Records, pack_rows
 from vimp_host.wire.table import PackError, Table
+from vimp_host.wire.varints import varint
 
 FIELDS = [{"name": ty, "ty": ty} for ty in FIELD_TYPES]
 SCHEMA = Schema.parse({"thing": {"id": 7, "kind": "indexed8", "class": "hot", "fields": FIELDS}})
@@ -27,16 +27,20 @@ ROWS = st.tuples(
 
 
 def frame(section, *records):
-    return START + b"\0" + pack_section(BLOCK, section, records)
+    return START + bytes([0, BLOCK.id, section, len(records)]) + b"".join(records)
+
+
+def sections(old, new):
+    return pack_rows({"thing": old} if old else {}, {}, {"thing": new}, {}, {}, (), {})
 
 
 def sent(*rows):
     """What a client reads when one row takes each of these values in turn."""
-    reader, old = FrameReader(SCHEMA), None
+    reader, old, held = FrameReader(SCHEMA), None, None
     for row in rows:
         new = Records(Table(BLOCK, {300: row}))
-        record = new.changes_since(old)[300] or varint(300) + b"\0" if old else varint(300) + new.whole[300]
-        yield reader.read(frame(Section.CHANGED if old else Section.ADDED, record)).snapshot["thing"]["300"]
+        held = reader.read(START + b"\0" + sections(old, new)).snapshot.get("thing", held)
+        yield held["300"]
         old = new
 
 
@@ -78,7 +82,12 @@ def test_a_text_field_takes_only_text_and_a_flag_anything():
 
 def test_text_is_sent_only_when_it_changes():
     old, new = (Records(Table(BLOCK, {1: row_with(u8=count, text="a long motto")})) for count in (1, 2))
-    assert new.changes_since(old)[1] == bytes([1, 0b10, 2])
+    assert sections(old, new) == bytes([7, Section.CHANGED, 1, 0b101, 1, 2])
+
+
+def test_an_id_that_follows_the_last_takes_no_bytes():
+    old, new = (Records(Table(BLOCK, {id: row_with(u8=count) for id in (0, 1, 2, 9)})) for count in (1, 2))
+    assert sections(old, new) == bytes([7, Section.CHANGED, 4, 0b100, 2, 0b100, 2, 0b100, 2, 0b101, 6, 2])
 
 
 def test_the_player_block_has_any_length_and_places_the_camera():
@@ -94,11 +103,12 @@ def test_the_player_block_has_any_length_and_places_the_camera():
         (frame(Section.CHANGED, b"\1\0"), "badDelta"),
         (frame(Section.LEFT, b"\1"), "badDelta"),
         (frame(Section.EVENTS, b"\0"), "badDelta"),
-        (frame(Section.ADDED, b"\1" + varint(1 << len(FIELDS))), "badDelta"),
-        (frame(Section.ADDED, b"\1\1" + b"\xff" * 9), "badDelta"),
-        (frame(Section.ADDED, b"\1" + varint(1 << 8) + b"\5ab"), "truncated"),
+        (frame(Section.ADDED, varint(2 << len(FIELDS))), "badDelta"),
+        (frame(Section.ADDED, b"\2" + b"\xff" * 9), "badDelta"),
+        (frame(Section.ADDED, b"\1" + varint(2**32 - 1), b"\0"), "badDelta"),
+        (frame(Section.ADDED, varint(2 << 8) + b"\5ab"), "truncated"),
         (START + b"\0\x09\2\0", "badDelta"),
-        (START + b"\x08\0" + struct.pack(">I", 1) + b"\x7f", "truncated"),
+        (START + b"\x08\0\1\x7f", "truncated"),
     ],
 )
 def test_a_damaged_frame_is_refused(data, reason):

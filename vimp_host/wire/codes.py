@@ -8,6 +8,7 @@ SNAPSHOT_FORMAT_VERSION = 5
 DELTA_FORMAT_VERSION = 133  # the version byte of a compact frame: 5 with the top bit set
 SYNC_FORMAT_VERSION = 134  # ours too: VIMP may come to use 6
 ENGINE_API_VERSION = 4
+RESUME_VERSION = 1
 HOT_FLAGS = {"GAME": 1, "CAMERA": 2, "PREDICTED": 4, "FRAMES": 8}
 
 

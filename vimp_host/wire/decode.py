@@ -1,6 +1,6 @@
 """Reads frames of format 5."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from math import copysign, floor, isfinite
 from struct import Struct
 from types import MappingProxyType
@@ -44,6 +44,10 @@ class DecodedFrame(NamedTuple):
     zoom: float = 1.0
     actors: Mapping[int, str] = MappingProxyType({})
     """By game id, the snapshot key of each actor that this frame adds. Only `vimp.sync` says."""
+    placed: Collection[tuple[str, int]] = ()
+    """The key and id of each row that has come or jumped, and so has not travelled there. Likewise."""
+    is_key: bool = False
+    """Whether it holds every row that the client is to have."""
 
 
 def round2(value: float) -> float | None:

@@ -16,9 +16,11 @@ from operator import sub
 from vimp_host.wire.decode import FrameError, Rows, row_name
 from vimp_host.wire.schema import Block
 from vimp_host.wire.table import Table
+from vimp_host.wire.varints import Steps, varint
 
 STEP_BITS = 28
 ID_BITS = 256
+_STEPS = Steps(STEP_BITS)
 _BITS = [1 << row_id for row_id in range(ID_BITS)]
 
 
@@ -70,10 +72,10 @@ def pack_delta(table: Table, places: Places, base: Places) -> bytes:
         if column != before[index]:
             steps = [*map(sub, column, before[index])]
             fields |= 1 << index
-            parts.append(_mask(sum(compress(bits, steps))))
+            parts.append(varint(sum(compress(bits, steps))))
             parts += map(_STEPS.__getitem__, filter(None, steps))
     removed = table.rows.keys() - new.ids if len(new.ids) < len(table.rows) else ()
-    return b"".join([block.id.to_bytes(), _bit_set(toggled), _bit_set(removed), _mask(fields), *parts])
+    return b"".join([block.id.to_bytes(), _bit_set(toggled), _bit_set(removed), varint(fields), *parts])
 
 
 def _places(values: Iterable[float]) -> list[int]:
@@ -85,34 +87,8 @@ def _places(values: Iterable[float]) -> list[int]:
     ]
 
 
-def _varint(number: int) -> bytes:
-    packed = []
-    while number > 0x7F:
-        packed.append(number & 0x7F | 0x80)
-        number >>= 7
-    packed.append(number)
-    return bytes(packed)
-
-
-_mask = lru_cache(maxsize=256)(_varint)
-
-
 def _bit_set(members: Collection[int]) -> bytes:
-    return _varint(sum([1 << member for member in members])) if members else b"\0"
-
-
-class _Steps(dict[int, bytes]):
-    """A step as a zigzag varint. The short ones are remembered."""
-
-    def __missing__(self, step: int) -> bytes:
-        zigzag = 2 * step if step >= 0 else -2 * step - 1
-        if zigzag >> STEP_BITS:
-            raise OverflowError
-        packed = _varint(zigzag)
-        return self.setdefault(step, packed) if len(packed) <= 2 else packed
-
-
-_STEPS = _Steps()
+    return varint(sum([1 << member for member in members])) if members else b"\0"
 
 
 def read_delta(block: Block, data: bytes, at: int, rows: Rows) -> tuple[Rows, int]:

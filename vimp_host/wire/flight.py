@@ -2,10 +2,8 @@
 
 import cmath
 import math
-from collections.abc import Callable
 
 from vimp_host.wire.fields import F32, I16, U8, U16
-from vimp_host.wire.table import Table
 
 COURSE_FIELDS = {"x": F32, "y": F32, "_heading": I16, "_boost": F32, "level": U8, "_shot": U16}
 """They end the row. `_boost` is its speed less its class's, and only its shooter is told `_shot`."""
@@ -24,11 +22,3 @@ def course_places(place: complex, velocity: complex, speed: float, level: int) -
     """The `COURSE_FIELDS` as the sync format counts them. `speed` is its class's."""
     heading, boost = round(cmath.phase(velocity) / HEADING_STEP), round(100 * (abs(velocity) - speed))
     return round(100 * place.real), round(100 * place.imag), heading, boost, level, 0
-
-
-class FlightTable(Table):
-    """Its rows have zeros for the course, so flight changes none. `course_of` gives one's present places."""
-
-    def __init__(self, table: Table, course_of: Callable[[int], tuple[int, ...]]) -> None:
-        super().__init__(table.block, table.rows)
-        self._changes, self.course_of = table._changes, course_of

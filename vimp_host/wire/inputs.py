@@ -7,6 +7,7 @@ All but the last may end in `:VIEW`, the fractional frame number that the client
 import re
 from typing import NamedTuple
 
+from vimp_host.native.basics import named_tuple
 from vimp_host.wire.codes import ClientPort
 from vimp_host.wire.fields import F32_MAX
 
@@ -59,7 +60,7 @@ def parse_input(conn: int, payload: object) -> Input | None:
     if view and abs(view) > F32_MAX:
         return None
     if action:
-        return KeyInput(conn, seq, action == "down", name, view)
+        return named_tuple(KeyInput, (conn, seq, action == "down", name, view))
     x, y = float(x), float(y)
     return AimInput(conn, seq, x, y, int(flags) & 0xFFFFFFFF, view) if max(x, -x, y, -y) <= F32_MAX else None
 

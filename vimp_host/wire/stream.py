@@ -11,7 +11,7 @@ from vimp_host.wire.codes import (
 from vimp_host.wire.decode import DecodedFrame, FrameError, Rows, read_block, read_header
 from vimp_host.wire.delta import read_delta
 from vimp_host.wire.schema import Schema
-from vimp_host.wire.sync_reader import SyncReader
+from vimp_host.wire.sync.reader import SyncReader
 
 
 def is_frame(data: bytes) -> bool:

@@ -5,9 +5,10 @@ from contextlib import suppress
 from functools import cached_property
 from itertools import filterfalse, repeat
 from math import isfinite
-from typing import Any
+from typing import Any, cast
 
 from vimp_host.errors import UserError
+from vimp_host.native import twin
 from vimp_host.wire.fields import FLAG, TEXT
 from vimp_host.wire.schema import Block, Field
 
@@ -24,10 +25,14 @@ class Table:
     A row of None is a removal, and a short row has no tail. A `resent` table goes out whole in every frame.
     """
 
+    course_of: Callable[[int], tuple[int, ...]] | None = None
+    """For projectiles: the present places of a row's last fields, which the row itself has as zeros."""
+
     def __init__(self, block: Block, rows: Rows, *, resent: bool = False) -> None:
         self.block, self.rows, self.resent = block, rows, resent or block.hot
         self._changes: tuple[Rows, Table] | None = None
         self._misfits: list[tuple[Field, Any]] = []
+        self._fits = False
 
     @cached_property
     def columns(self) -> list[Sequence[Any]]:
@@ -49,7 +54,8 @@ class Table:
 
     def after(self, changes: Rows) -> "Table":
         """The table that these rows bring it to. Its changes since this one then cost nothing."""
-        rows = {**self.rows, **changes}
+        rows = cast(dict[int, Any], self.rows).copy()  # Far quicker than `dict` or `|`, once rows have gone.
+        rows.update(changes)
         for id in [id for id, row in changes.items() if row is None]:
             del rows[id]
         table = Table(self.block, rows)
@@ -62,12 +68,15 @@ class Table:
 
     def check(self, on_clamp: Callable[[str, str], None] | None) -> None:
         """Tells `on_clamp(key, field)` of each value that does not fit. Without it, one is an error."""
+        self._fits = self._fits or surely_fits(self)
+        if self._fits:
+            return
         _ = self.columns  # Making them finds the misfits.
         for field, value in self._misfits:
             if on_clamp is None:
                 shown = f"{len(value)} characters long" if isinstance(value, str) else repr(value)
                 problem = f"is {shown}, but a field of type {field.ty} holds {field.type.holds}"
-                raise PackError(f"{self.block.key}.{field.name} {problem}")
+                raise PackError(f"{self.block.key}.{field.name} {problem}. Limit it, or change the type")
             on_clamp(self.block.key, field.name)
 
     def changes_since(self, old: "Table | None") -> "Table":
@@ -81,8 +90,8 @@ class Table:
             return self._changes[1]
         if not self.resent:
             rows = {} if rows == before else {id: row for id, row in rows.items() if before.get(id) != row}
-        if self.block.layout.nullable and (gone := [*filterfalse(self.rows.__contains__, before)]):
-            rows = {**rows, **dict.fromkeys(gone)}
+        if not before.keys() <= self.rows.keys() and self.block.layout.nullable:
+            rows = {**rows, **dict.fromkeys(filterfalse(self.rows.__contains__, before))}
         if rows is self.rows:
             return self
         changes = Table(self.block, rows)
@@ -112,3 +121,10 @@ class Table:
         if field.type is not FLAG and fitted != (value if isinstance(value, int | str) else float(value)):
             self._misfits.append((field, value))
         return fitted
+
+
+@twin
+def surely_fits(table: Table) -> bool:
+    """Whether every value fits its field. The compiled twin also says no for a value of an unusual type."""
+    _ = table.columns
+    return not table._misfits

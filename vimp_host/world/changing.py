@@ -33,10 +33,13 @@ class ChangingTerrain(Terrain):
 
     @cached_property
     def _open_cells(self) -> NDArray[np.int32]:  # type: ignore[override]
-        return np.flatnonzero(self._navigator.flat_ground).astype(np.int32)
+        return self._find_open_cells()
 
     def change(self, column: int, row: int, solid: bool) -> bool:
         """Makes a tile of the ground solid or open. False if it was so already."""
+        if self.edges and (column in (-1, self.columns) or row in (-1, self.rows)):
+            # A game that breaks whatever a shot hits must not fail at the edge.
+            return False
         column, row = self._checked(column, row)
         x, y, tile = (column + 0.5) * self.step, (row + 0.5) * self.step, f"{column},{row}"
         if bool(self._cell(x, y, 0) & WALL) == solid:

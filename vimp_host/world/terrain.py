@@ -7,6 +7,7 @@ from random import Random
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from vimp_host.world.maps.grids import Rect, bit_rows, merge_cells
 from vimp_host.world.maps.ledges import LedgeRows
@@ -22,7 +23,7 @@ from vimp_host.world.maps.limits import MAX_WALLS
 from vimp_host.world.maps.placements import CrateSpec, Spawn, read_crates, read_spawns
 from vimp_host.world.maps.ramps import Ramp, RampBlock, find_blocks, read_ramp_kinds
 from vimp_host.world.maps.report import MapError, Report, cell_name, is_tile_id, show
-from vimp_host.world.maps.walls import FLOOR, OUTSIDE, WALL, Walls, cell_bits
+from vimp_host.world.maps.walls import FLOOR, OUTSIDE, WALL, Walls, cell_bits, ray_to_wall
 from vimp_host.world.navigation.navigator import Navigator, Waypoint
 
 __all__ = ["CrateSpec", "MapError", "Ramp", "Rect", "Spawn", "Terrain"]
@@ -31,7 +32,7 @@ FORMAT_VERSION = 1
 _KEYS = (
     *("version", "step", "map", "scale", "setId", "physicsStatic", "physicsDynamic", "respawns", "game"),
     *("levels", "ramps", "levelHeight", "spriteSheet", "layers", "volumes", "colors", "art", "symbols"),
-    "oneWay",
+    *("oneWay", "backdrop", "bounded", "outskirts", "shareSpawns"),
 )
 _RANDOM_TRIES = 200
 
@@ -74,6 +75,11 @@ class Terrain:
         check_walls_show(levels, report)
         blocks = find_blocks(kinds, levels, report)
         self.ledges = LedgeRows(levels[0], report.tile_ids("oneWay", top.get("oneWay")), self.step, report)
+        outskirts = report.tile_ids("outskirts", top.get("outskirts"))
+        self._outskirts = np.isin(levels[0].tiles, outskirts) if outskirts else np.zeros((1, 1), bool)
+        self.edges = _edges(self.width, self.height, self.step) if report.flag("bounded", top) else ()
+        """The walls round a bounded map, on every level."""
+        self.shares_spawns = report.flag("shareSpawns", top)
         report.raise_problems()
 
         self._walls = _merge_walls(levels, self.step, report)
@@ -85,7 +91,7 @@ class Terrain:
             ramp_numbers[1:, 1:][block.cells] = number
         self._ramp_numbers = ramp_numbers.ravel().data
         self._navigator = Navigator(levels, blocks)
-        self._open_cells = np.flatnonzero(self._navigator.flat_ground).astype(np.int32)
+        self._open_cells = self._find_open_cells()
         self._check_placements(report)
         self.warnings = report.warnings
 
@@ -118,7 +124,11 @@ class Terrain:
         """How far a ray goes before it meets a wall of `level`; `length` if it meets none."""
         if not (0 <= level < self.level_count and math.isfinite(x + y + angle)):
             return length
-        return self._walls[level].ray(x, y, angle, length)
+        if self.edges and 0 <= x <= self.width and 0 <= y <= self.height:
+            for at, heading, size in ((x, math.cos(angle), self.width), (y, math.sin(angle), self.height)):
+                if heading:
+                    length = min(length, (size * (heading > 0) - at) / heading)
+        return ray_to_wall(self._walls[level], x, y, angle, length)
 
     def walls_in(self, left: float, top: float, right: float, bottom: float, level: int = 0) -> list[Rect]:
         """The walls of `level` that touch an area, in the order of `walls`."""
@@ -157,6 +167,9 @@ class Terrain:
         if path and math.dist(path[-1][:2], goal[:2]) < step * 1e-9:
             path[-1] = (goal[0], goal[1], path[-1][2])
         return path
+
+    def _find_open_cells(self) -> NDArray[np.int32]:
+        return np.flatnonzero(self._navigator.flat_ground & ~self._outskirts).astype(np.int32)
 
     def _locate(self, point: Waypoint) -> tuple[Waypoint, RampBlock | None]:
         """The nearest point in the grid, in cells, on the level or ramp where it would come to rest."""
@@ -213,6 +226,11 @@ def _check_version(data: object) -> None:
             f"version: this map has format version {version}, and this host reads up to version "
             f"{FORMAT_VERSION}; upgrade vimp-host"
         )
+
+
+def _edges(width: float, height: float, step: float) -> tuple[Rect, ...]:
+    across = [Rect(-step, y, width + 2 * step, step) for y in (-step, height)]
+    return (*across, *(Rect(x, -step, step, height + 2 * step) for x in (-step, width)))
 
 
 def _merge_walls(levels: Sequence[Level], step: float, report: Report) -> list[Walls]:

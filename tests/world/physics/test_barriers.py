@@ -44,3 +44,12 @@ def test_guards_and_railings_are_built_near_movers_too(monkeypatch):
     below, above = Cart(140, 30, vx=-90), Cart(80, 30, vy=30, level=1)
     run(physics_on(BRIDGE, below, above, turns=False), 1.2)
     assert (below.x, above.y) == pytest.approx((64.5, 37), abs=0.1)
+
+
+@pytest.mark.parametrize("built_at_once", [0, 100])
+def test_a_bounded_map_keeps_everything_in(monkeypatch, built_at_once):
+    monkeypatch.setattr(barriers, "BUILT_AT_ONCE", built_at_once)
+    carts = Cart(20, 20, vx=-900), Cart(50, 20, vy=-900), Cart(80, 50, vx=30_000), Cart(50, 80, vy=900)
+    post = {"step": 10, "map": [[0] * 10] * 9 + [[1] + [0] * 9], "physicsStatic": [1], "bounded": True}
+    run(physics_on(post, *carts, turns=False), 0.3)
+    assert (carts[0].x, carts[1].y, carts[2].x, carts[3].y) == pytest.approx((4, 3, 96, 97), abs=0.2)

@@ -91,13 +91,12 @@ def test_a_ledge_holds_one_body_while_another_passes():
 def test_a_rider_falls_when_its_lift_is_removed():
     physics = Physics(Terrain(YARD), DT, FALL_TIME, 1400)
     physics.add(cart := Cart(50, 46), Body(), HULL, False)
-    physics.add(balloon := Cart(120, 46), Body(gravity=0), HULL, False)
     physics.add(lift := Cart(50, 50, vx=10), Body(kind="kinematic", one_way=True), Box(40, 2), False)
     run(physics, 0.5)
     assert (cart.x, cart.y, cart.vx) == pytest.approx((55, 46, 0), abs=0.3)
     physics.remove(lift)
     run(physics, 0.5)
-    assert (cart.y, balloon.y) == pytest.approx((107, 46), abs=0.2)
+    assert cart.y == pytest.approx(107, abs=0.2)
 
 
 @pytest.mark.parametrize(

@@ -68,7 +68,7 @@ class Barriers:
     def _all_walls(self) -> Iterator[Wall]:
         for level, rects in enumerate(self._terrain.walls):
             filter = wall_filter(level)
-            yield from ((rect, filter) for rect in rects)
+            yield from ((rect, filter) for rect in (*rects, *self._terrain.edges))
         yield from ((rect, guard_filter(ramp)) for ramp in self._terrain.ramps for rect in ramp.guards)
 
     def _walls_of(self, chunk: Chunk) -> Iterator[Wall]:
@@ -79,6 +79,7 @@ class Barriers:
         for level in range(terrain.level_count):
             filter = wall_filter(level)
             yield from ((rect, filter) for rect in terrain.walls_in(xs[0], ys[0], xs[-1], ys[-1], level))
+            yield from ((rect, filter) for rect in terrain.edges)
         if terrain.ramps:
             for ramp in dict.fromkeys(terrain.ramp_at(x, y) for y in ys for x in xs):
                 if ramp:

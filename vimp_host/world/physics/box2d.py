@@ -4,19 +4,32 @@ The library checks nothing: a world too many, or a call on a destroyed body, end
 never leave this file, and whatever is called on a closed world or a removed body does nothing.
 """
 
-import functools
 import gc
 import math
-import struct
 import weakref
-from collections.abc import Sequence
-from itertools import compress
+from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import compress, count
+from operator import ne
 from typing import Any, NamedTuple
 
 import numpy as np
-import pyb2d3 as b2
 
+from vimp_host.native import twin
+from vimp_host.shell import pip_install
 from vimp_host.world.shapes import Body, Circle, PhysicsError, Pose, Shape
+
+try:
+    import pyb2d3 as b2
+except ModuleNotFoundError:
+    b2 = None
+
+IS_INSTALLED = b2 is not None
+NOT_INSTALLED = "needs the package pyb2d3, which is not installed"
+HOW_TO_INSTALL = (
+    f"Run `{pip_install('pyb2d3>=0.11.1,<0.12')}`. "
+    "It has no wheel for an Intel Mac or for Windows on Arm, so there pip must compile it"
+)
 
 MAX_WORLDS = 128
 _RUN_LENGTH = 64
@@ -33,7 +46,8 @@ RESTING_SPEED = UNITS_PER_METER
 ROUNDING = 0.125
 
 # Both belong to the process, as Box2D's own table of worlds does.
-b2.set_length_units_per_meter(UNITS_PER_METER)
+if IS_INSTALLED:
+    b2.set_length_units_per_meter(UNITS_PER_METER)
 _live_worlds: set[int] = set()
 
 
@@ -66,6 +80,8 @@ class World:
     """
 
     def __init__(self, gravity: float = 0, *, listens: bool = False) -> None:
+        if not IS_INSTALLED:
+            raise PhysicsError(f"A body or a crate {NOT_INSTALLED}. {HOW_TO_INSTALL}.")
         if len(_live_worlds) >= MAX_WORLDS:
             gc.collect()
         if len(_live_worlds) >= MAX_WORLDS:
@@ -132,7 +148,7 @@ class World:
         is_dynamic = body.kind == "dynamic"
         raw = self._raw.create_body(
             type=getattr(b2.BodyType, body.kind.upper()),
-            gravity_scale=body.gravity * is_dynamic,
+            gravity_scale=float(is_dynamic),
             position=pose[:2],
             rotation=_rotation(pose[2]),
             linear_damping=body.damping * is_dynamic,
@@ -213,8 +229,10 @@ class Batch:
         self._world = world
         self._runs: list[_Run] = []
         self._is_laid_out = False
-        self._last_read = 0
-        self._body_of: list[int] | None = None
+        self._reads: list[Callable[[], object]] = []
+        self._writes: list[Callable[[], object]] = []
+        self._position_reads: list[Callable[[], object]] = []
+        self._last_read = b""
         self._touched: set[int] = set()
 
     def add(self, solid: Solid) -> None:
@@ -225,53 +243,33 @@ class Batch:
             solid._run.add(solid)
             self._is_laid_out = False
 
-    def write_velocities(self, values: Sequence[float]) -> None:
-        """Takes vx and vy of each body in turn, and after them each body's spin."""
+    def buffer(self) -> memoryview:
+        """It holds the bodies' motion, as `motion_in` reads it, until one is added or removed."""
         if not self._is_laid_out:
             self._lay_out()
-        if self._runs and self._world.is_open:
-            self._pack(*values)
-            for run in self._runs:
-                run.raw.set_linear_velocities(run.velocities)
-                run.raw.set_angular_velocities(run.spins)
+        return self._values
 
-    def read(self) -> Motion:
-        if not self._is_laid_out:
-            self._lay_out()
-        for run in self._runs if self._world.is_open else ():
-            raw = run.raw
-            raw.get_linear_velocities(run.velocities)
-            raw.get_angular_velocities(run.spins)
-            # `get_transforms` would do for both, but it leaves out the sine.
-            raw.get_positions(run.positions)
-            raw.get_rotations(run.rotations)
-        return self._motion
+    def write_velocities(self) -> None:
+        """Those in the buffer."""
+        if self._is_laid_out and self._world.is_open:
+            for write in self._writes:
+                write()
 
-    def read_positions(self) -> Motion:
-        """Only every x and y."""
+    def read(self, *, only_positions: bool = False) -> memoryview:
+        """Brings the buffer up to date."""
         if not self._is_laid_out:
             self._lay_out()
-        for run in self._runs if self._world.is_open else ():
-            run.raw.get_positions(run.positions)
-        return self._motion[:2]
+        if self._world.is_open:
+            for read in self._position_reads if only_positions else self._reads:
+                read()
+        return self._values
 
     def read_changes(self) -> tuple[set[int], Motion]:
         """Also says which bodies have moved, or been given a velocity, since the last call."""
-        motion = self.read()
-        n = len(motion[0])
-        if self._body_of is None:
-            twice = sorted([*range(n)] * 2)
-            self._body_of, self._last_read, self._touched = (
-                [*twice, *range(n), *twice, *twice],
-                0,
-                set(range(n)),
-            )
-        # As one long integer, the values are compared without being unpacked.
-        before, self._last_read = self._last_read, int.from_bytes(self._values)
-        differences = memoryview((before ^ self._last_read).to_bytes(self._values.nbytes)).cast("I")
-        changed, self._touched = self._touched, set()
-        changed.update(compress(self._body_of, differences))
-        return changed, motion
+        now = self.read().tobytes()
+        before, self._last_read, touched, self._touched = self._last_read, now, self._touched, set()
+        changed = touched | changed_bodies(before, now) if before else set(range(len(self._motion[0])))
+        return changed, self._motion
 
     def _touch(self, solid: Solid) -> None:
         earlier = self._runs[: self._runs.index(solid._run)]
@@ -292,30 +290,28 @@ class Batch:
         self._is_laid_out = False
 
     def _lay_out(self) -> None:
-        """Gives each run its part of one buffer."""
+        """Gives each run its part of one buffer, and prepares the calls that fill and empty it."""
         n = sum(len(run.solids) for run in self._runs)
         buffer = np.zeros(7 * n, np.float32)
-        self._values = values = buffer.data
-        self._body_of = None
-        self._pack = functools.partial(struct.Struct(f"{3 * n}f").pack_into, values, 0)
+        self._values, self._motion, self._last_read = buffer.data, motion_in(buffer.data), b""
         velocities, positions, rotations = (buffer[at * n : (at + 2) * n].reshape(n, 2) for at in (0, 3, 5))
-        start = 0
+        start, spins = 0, buffer[2 * n : 3 * n]
+        self._reads, self._writes, self._position_reads = [], [], []
         for run in self._runs:
-            part = slice(start, start := start + len(run.solids))
-            run.velocities, run.positions, run.rotations = velocities[part], positions[part], rotations[part]
-            run.spins = buffer[2 * n : 3 * n][part]
-        pairs = (values[at + half : at + 2 * n : 2] for at in (3 * n, 5 * n, 0) for half in (0, 1))
-        self._motion: Motion = (*pairs, values[2 * n : 3 * n])
+            raw, part = run.raw, slice(start, start := start + len(run.solids))
+            self._writes.append(partial(raw.set_linear_velocities, velocities[part]))
+            self._writes.append(partial(raw.set_angular_velocities, spins[part]))
+            self._position_reads.append(partial(raw.get_positions, positions[part]))
+            self._reads.append(partial(raw.get_linear_velocities, velocities[part]))
+            self._reads.append(partial(raw.get_angular_velocities, spins[part]))
+            # `get_transforms` would do for these and the positions, but it leaves out the sine.
+            self._reads.append(partial(raw.get_rotations, rotations[part]))
+        self._reads += self._position_reads
         self._is_laid_out = True
 
 
 class _Run:
-    """One of Box2D's batches, and the parts of the buffer that it reads and writes."""
-
-    velocities: Any
-    spins: Any
-    positions: Any
-    rotations: Any
+    """One of Box2D's batches."""
 
     def __init__(self) -> None:
         self.solids: list[Solid] = []
@@ -324,6 +320,38 @@ class _Run:
     def add(self, solid: Solid) -> None:
         self.solids.append(solid)
         self.raw.append(solid._raw.id)
+
+
+def motion_in(values: Sequence[float]) -> Motion:
+    """A batch's buffer has each body's vx and vy, then the spins, then x and y, then cosine and sine."""
+    n = len(values) // 7
+    x, y = values[3 * n : 5 * n : 2], values[3 * n + 1 : 5 * n : 2]
+    vx, vy = values[0 : 2 * n : 2], values[1 : 2 * n : 2]
+    return x, y, values[5 * n :: 2], values[5 * n + 1 :: 2], vx, vy, values[2 * n : 3 * n]
+
+
+@twin
+def changed_bodies(before: bytes, after: bytes) -> set[int]:
+    """Those whose values differ between two copies of a batch's buffer."""
+    if before == after:
+        return set()
+    n = len(after) // 28
+    places = compress(count(), map(ne, memoryview(before).cast("I"), memoryview(after).cast("I")))
+    return {at // 2 if at < 2 * n else at - 2 * n if at < 3 * n else (at - 3 * n) // 2 % n for at in places}
+
+
+@twin
+def near_ray(
+    buffer: memoryview, x: float, y: float, dx: float, dy: float, length: float, reach: float
+) -> list[int]:
+    """The bodies in a batch's buffer whose middles are within `reach` of a ray."""
+    places = zip(*motion_in(buffer)[:2], strict=True)
+    return [
+        index
+        for index, (at_x, at_y) in enumerate(places)
+        if abs((at_x - x) * dy - (at_y - y) * dx) <= reach
+        and -reach <= (at_x - x) * dx + (at_y - y) * dy <= length + reach
+    ]
 
 
 def _free(raw: Any) -> None:

@@ -1,4 +1,4 @@
-"""One-way tiles and bodies, which hold only what comes from above. web/net/ledges.js does the same.
+"""One-way tiles and bodies, which hold only what comes from above. See also web/net/physics/standing.js.
 
 Box2D has no say on a single pair. So a body gets a solid copy of each ledge that holds it, which nothing
 else meets.
@@ -6,10 +6,11 @@ else meets.
 
 from collections.abc import Iterable, Iterator
 
+from vimp_host.world.geometry import extent
 from vimp_host.world.physics.box2d import RESTING_SPEED, Solid, World
 from vimp_host.world.physics.groups import private_filter
 from vimp_host.world.physics.link import Link
-from vimp_host.world.shapes import WALLS, extent
+from vimp_host.world.shapes import WALLS
 from vimp_host.world.terrain import Rect, Terrain
 
 # Feet that are this far below a ledge's top still land on it.

@@ -3,19 +3,22 @@
 # ruff: noqa: B905  (a `strict` argument doubles the cost of each zip, and the lengths agree by construction)
 
 import math
+from collections.abc import Collection
 from functools import partial
 from itertools import count
 
+from vimp_host.native import twin
+from vimp_host.world.geometry import point_distance, ray_distance
 from vimp_host.world.physics.barriers import Barriers
-from vimp_host.world.physics.box2d import MAX_SPEED, Batch, Solid, World
+from vimp_host.world.physics.box2d import MAX_SPEED, Batch, Solid, World, near_ray
 from vimp_host.world.physics.climbing import Footing
 from vimp_host.world.physics.crates import Crate
 from vimp_host.world.physics.groups import Groups
 from vimp_host.world.physics.ledges import Ledges
-from vimp_host.world.physics.link import LIMIT, Link, Mover, read
+from vimp_host.world.physics.link import LIMIT, Link, Mover, read, read_movers, write_movers
 from vimp_host.world.physics.standing import Standing
 from vimp_host.world.physics.touches import Touch, Touches
-from vimp_host.world.shapes import Body, Shape, checked, point_distance, ray_distance
+from vimp_host.world.shapes import Body, Shape, checked
 from vimp_host.world.terrain import Terrain
 
 MAX_IMPULSE = 1e18
@@ -102,10 +105,18 @@ class Physics:
     def step(self) -> None:
         if not self._world:
             return
-        is_plain = self._is_plain
+        is_plain, batch, has_levels = self._is_plain, self._mover_batch, self.terrain.level_count > 1
+        is_flat = not (has_levels or self._raised_crates)
+        if is_plain and is_flat and self._barriers.is_complete and not self.walls_have_changed:
+            step_movers(self._links, batch, self._world, self._dt)
+            self._crates_are_stale = True
+            return
         if self._gravity:
             self._standing.before_step()
-        self._read_movers()
+        read_movers(self._links, batch.buffer())
+        batch.write_velocities()
+        if has_levels:
+            self._follow_levels()
         if not is_plain:
             self._prepare_others()
         if self._raised_crates:
@@ -121,8 +132,8 @@ class Physics:
             self._touches.follow(self._reports)
         if self._gravity:
             self._standing.find_surfaces(self._touches.pairs)
-        self._write_movers()
-        if self.terrain.level_count > 1:
+        write_movers(self._links, batch.read())
+        if has_levels:
             self._follow_ground()
         if not is_plain:
             self._finish_others()
@@ -142,18 +153,14 @@ class Physics:
         if not self._all_crates:
             return None
         dx, dy = math.cos(angle), math.sin(angle)
-        nearest, reach = None, self._crate_reach
-        for index, crate_x, crate_y in zip(count(), *self._crate_batch.read_positions()):
-            away_x, away_y = crate_x - x, crate_y - y
-            if (
-                -reach <= away_x * dy - away_y * dx <= reach
-                and -reach <= away_x * dx + away_y * dy <= length + reach
-            ):
-                self.read_crates()
-                crate = self._all_crates[index]
-                distance = ray_distance(crate.shape, crate.pose, x, y, dx, dy)
-                if distance is not None and distance < length and _is_at(crate, level):
-                    nearest, length = (distance, crate), distance
+        nearest = None
+        places = self._crate_batch.read(only_positions=True)
+        for index in near_ray(places, x, y, dx, dy, length, self._crate_reach):
+            self.read_crates()
+            crate = self._all_crates[index]
+            distance = ray_distance(crate.shape, crate.pose, x, y, dx, dy)
+            if distance is not None and distance < length and _is_at(crate, level):
+                nearest, length = (distance, crate), distance
         return nearest
 
     def push(self, target: Crate | Mover, ix: float, iy: float) -> None:
@@ -237,40 +244,10 @@ class Physics:
         self._refilter(link)
         link.mover.z = link.footing.z
 
-    def _read_movers(self) -> None:
-        velocities, spins = [], []
+    def _follow_levels(self) -> None:
         for link in self._links:
-            mover = link.mover
-            velocities.append(mover.vx)
-            velocities.append(mover.vy)
-            spins.append(mover.spin)
-            if mover.x is not link.x or mover.y is not link.y or mover.angle is not link.angle:
-                link.teleport()
-        velocities += spins
-        try:  # One call vouches for all the values; only if it fails is each looked at.
-            is_sound = math.hypot(*velocities) <= LIMIT
-        except (TypeError, ValueError, OverflowError):
-            is_sound = False
-        if not is_sound:
-            for link in self._links:
-                for name in ("vx", "vy", "spin"):
-                    read(link.mover, name)
-        self._mover_batch.write_velocities(velocities)
-        if self.terrain.level_count > 1:
-            for link in self._links:
-                if link.mover.level != link.footing.level:
-                    self._change_level(link)
-
-    def _write_movers(self) -> None:
-        atan2 = math.atan2
-        for link, x, y, cos, sin, vx, vy, spin in zip(self._links, *self._mover_batch.read()):
-            mover = link.mover
-            mover.x = link.x = x
-            mover.y = link.y = y
-            mover.angle = link.angle = atan2(sin, cos) if link.turns else link.angle
-            mover.vx = vx
-            mover.vy = vy
-            mover.spin = spin
+            if link.mover.level != link.footing.level:
+                self._change_level(link)
 
     def _follow_ground(self) -> None:
         terrain = self.terrain
@@ -307,6 +284,15 @@ class Physics:
 
     def _level_of(self, mover: Mover) -> int:
         return int(checked(mover.level, f"{type(mover).__name__}.level", 0, self.terrain.level_count - 1))
+
+
+@twin
+def step_movers(links: Collection[Link], batch: Batch, world: World, dt: float) -> None:
+    """All that a step comes to on flat ground, with only dynamic bodies."""
+    read_movers(links, batch.buffer())
+    batch.write_velocities()
+    world.step(dt)
+    write_movers(links, batch.read())
 
 
 def _is_at(crate: Crate, level: int) -> bool:

@@ -4,10 +4,10 @@ import math
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
+from vimp_host.world.geometry import overlaps
 from vimp_host.world.physics.box2d import RESTING_SPEED, Meeting, Solid, World
 from vimp_host.world.physics.crates import Crate
 from vimp_host.world.physics.link import Link, Mover
-from vimp_host.world.shapes import overlaps
 
 
 class Touch(NamedTuple):
