@@ -2,7 +2,7 @@ import pytest
 
 from vimp_host.settings.derived import build_client_config, build_core_config, client_defaults
 from vimp_host.settings.game import game_config
-from vimp_host.settings.layers import ConfigError, Layer
+from vimp_host.settings.layers import Layer
 from vimp_host.wire.codes import ChatCode, TechCode
 
 
@@ -41,24 +41,17 @@ def test_core_params_reach_the_core_but_cannot_replace_the_engines_keys():
     config = configured(coreParams={"gravity": 9, "friendlyFire": True})
     game = build_core_config(config)["game"]
     assert (game["gravity"], game["friendlyFire"]) == (9, False)
-    assert build_core_config(config, {"gravity": 1})["game"]["gravity"] == 1
 
 
 @pytest.mark.parametrize(
-    ("levels", "overrides", "fall_time"),
+    ("levels", "fall_time"),
     [
-        ({}, {}, 0.5),
-        ({"fallTime": 2}, {}, 2),
-        ({"fallTime": 2}, {"mapFallTime": 3}, 3),
-        *[({"fallTime": useless}, {}, 0.5) for useless in (0, -1, "2", True, None)],
-        (7, {}, 0.5),
+        ({}, 0.5),
+        ({"fallTime": 2}, 2),
+        *[({"fallTime": useless}, 0.5) for useless in (0, -1, "2", True, None)],
+        (7, 0.5),
     ],
 )
-def test_the_fall_time_comes_from_an_override_then_the_levels_then_the_key(levels, overrides, fall_time):
+def test_the_fall_time_comes_from_the_levels_then_the_key(levels, fall_time):
     config = configured(mapFallTime=0.5, coreParams={"levels": levels})
-    assert build_core_config(config, overrides)["engine"]["mapFallTime"] == fall_time
-
-
-def test_an_unknown_override_is_refused():
-    with pytest.raises(ConfigError, match="sead is not a known key; the nearest is seed"):
-        build_core_config(configured(), {"sead": 1})
+    assert build_core_config(config)["engine"]["mapFallTime"] == fall_time

@@ -57,3 +57,21 @@ def test_a_file_past_the_limit_is_refused(tmp_path):
     assert read_text(path, 5) == "12345"
     with pytest.raises(ConfigError, match="larger than the limit of 4 bytes"):
         read_text(path, 4)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ('// mine\n{"a": 1}', "no comments; remove the one at line 1 column 1"),
+        ('{"a": "//",\n /* b */ "b": 1}', "no comments; remove the one at line 2 column 2"),
+        ('{"a": 1 # one\n}', "no comments"),
+        ('{"a": 1,\n}', "no trailing comma; remove the one at line 1 column 8"),
+        ('{"a": [1, 2, ]}', "no trailing comma; remove the one at line 1 column 12"),
+        ("{'a': 1}", "no single quotes"),
+        ('{"a": True}', "writes true, false and null"),
+    ],
+)
+def test_what_other_languages_allow_and_json_does_not_is_named(tmp_path, text, cause):
+    (tmp_path / "a.json").write_text(text)
+    with pytest.raises(ConfigError, match=f"a.json is not valid JSON: .*{cause}"):
+        read_table(tmp_path / "a.json")

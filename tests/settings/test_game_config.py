@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from vimp_host.settings.game import game_config, host_defaults
+from vimp_host.settings.game import game_config, host_defaults, room_config
 from vimp_host.settings.layers import ConfigError, Layer, set_layer
 
 GAME = Layer(
@@ -19,7 +19,8 @@ GAME = Layer(
 
 
 def config(*assignments, room=None):
-    return game_config([GAME, set_layer(assignments)], room)
+    config = game_config([GAME, set_layer(assignments)])
+    return config if room is None else room_config(config, room)
 
 
 def test_later_layers_win_and_leave_the_rest():

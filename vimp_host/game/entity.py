@@ -43,7 +43,7 @@ text = Annotated[str, TEXT]
 Private = Annotated[T, Audience.OWNER]
 TeamOnly = Annotated[T, Audience.TEAM]
 
-_BUILT_IN = dict.fromkeys(("x", "y", "angle", "vx", "vy", "spin", "z"), 0.0) | {
+BUILT_IN = dict.fromkeys(("x", "y", "angle", "vx", "vy", "spin", "z"), 0.0) | {
     "level": 0,
     "id": None,
     "player": None,
@@ -80,8 +80,8 @@ class Record:
             if wire:
                 cls._wire[name] = RADIANS if name == "angle" and wire.interp else wire
                 cls._audiences[name] = audience
-            if name not in vars(cls) and (wire or name in _BUILT_IN):
-                zero = _BUILT_IN.get(name, wire.zero if wire else 0)
+            if name not in vars(cls) and (wire or name in BUILT_IN):
+                zero = BUILT_IN.get(name, wire.zero if wire else 0)
                 setattr(cls, name, inherited[name].default if name in inherited else zero)
         dataclasses.dataclass(cls, eq=False)
         # CPython takes a slow path for any attribute that the class has too, and these are read every tick.
@@ -144,7 +144,7 @@ class Entity(Record):
 
     def __new__(cls, *args: Any, **fields: Any) -> Self:
         entity = super().__new__(cls)
-        for name, value in _BUILT_IN.items():
+        for name, value in BUILT_IN.items():
             setattr(entity, name, getattr(cls, name, value))
         return entity
 

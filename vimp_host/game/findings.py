@@ -23,9 +23,13 @@ class Finding(NamedTuple):
     place: str
     problem: str
     fix: str = ""
+    line: str = ""
+    """As in "game.py:12"."""
 
     def __str__(self) -> str:
-        return f"[{self.rule}] {self.place}: {self.problem}" + (f". {self.fix}." if self.fix else "")
+        fix = f". {self.fix}." if self.fix else ""
+        line = f" ({self.line})" if self.place and self.line else ""
+        return f"[{self.rule}] {self.place or self.line}: {self.problem}{fix}{line}"
 
 
 Findings = Iterator[Finding]
@@ -47,9 +51,14 @@ def use_one_of(word: object, choices: Iterable[str]) -> str:
     return f"Use one of: {', '.join(names)}" if names else "Declare it"
 
 
+def meant_by(word: str, known: Iterable[str], likeness: float = 0.75) -> str | None:
+    """The name that it is a slip for: in other case, with its letters shuffled, or nearly alike."""
+    names = list(known)
+    shuffled = (name for name in names if sorted(name.lower()) == sorted(word.lower()))
+    return next(shuffled, None) or close_match(word, names, likeness)
+
+
 def mend_or_declare(word: str, known: Iterable[str], declaration: str) -> str:
     """The fix for a name that is either misspelt or missing."""
-    names = list(known)
-    shuffled = (name for name in names if sorted(name) == sorted(word))
-    meant = next(shuffled, None) or close_match(word, names, 0.75)
+    meant = meant_by(word, known)
     return f"Write {meant!r}, or declare {declaration}" if meant else f"Declare {declaration}"

@@ -57,10 +57,7 @@ class Game:
         """A trigger is about to launch it. Any of its fields may be set, and `room.remove` stops it."""
 
     def on_hit(self, projectile: Any, hit: Hit) -> None:
-        """It met an entity, a crate, or with neither a wall. It has left the room, unless it pierces."""
-
-    def on_expire(self, projectile: Any) -> None:
-        """Its lifetime is over, and it has left the room."""
+        """It met an entity, a crate, or with neither a wall. It has left the room."""
 
     def on_join(self, player: Player) -> None:
         """A person has loaded the map. Bots, and those who were here before the round, just spawn."""

@@ -9,11 +9,12 @@ import types
 import zlib
 from importlib.machinery import SourceFileLoader
 from importlib.metadata import entry_points
-from importlib.util import module_from_spec, spec_from_file_location
+from importlib.util import find_spec, module_from_spec, spec_from_file_location
 from pathlib import Path
 
 from vimp_host.errors import UserError
 from vimp_host.game.plugin import Plugin
+from vimp_host.game.review.advice import add_advice
 
 _GROUP = "vimp_host.games"
 _HOST = Path(__file__).parents[1]
@@ -35,8 +36,19 @@ def load_plugin(game: str | Path) -> Plugin:
             f"or an installed game: {', '.join(installed_games())}."
         )
     if not isinstance(plugin, Plugin):
-        raise UserError(f'{file or game} must define `plugin = Plugin("name", YourGame)`.')
+        hint = (
+            "Remove the comma after it."
+            if isinstance(plugin, tuple)
+            else "Make it the last line, not indented."
+        )
+        raise UserError(f'{file or game} must define `plugin = Plugin("name", YourGame)`. {hint}')
     return plugin
+
+
+def installed_file(game: str) -> Path | None:
+    """The module of an installed game, without running it."""
+    specs = (find_spec(found.module) for found in entry_points(group=_GROUP, name=game))
+    return next((Path(spec.origin).resolve() for spec in specs if spec and spec.origin), None)
 
 
 def game_file(game: str | Path) -> Path | None:
@@ -75,6 +87,9 @@ def _import_file(file: Path) -> types.ModuleType:
         exec(compile(source, file, "exec"), vars(module))
     except UserError as mistake:
         _add_place(mistake, file.parent)
+        raise
+    except Exception as error:
+        add_advice(error)
         raise
     finally:
         sys.dont_write_bytecode = caching

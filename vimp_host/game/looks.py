@@ -212,7 +212,8 @@ class Particles(Drawn):
 class Sound:
     """A file in `assets/sounds/`. An event plays it once, and an entity loops it.
 
-    Each event's pitch is up to the share `vary` higher or lower.
+    With a `trigger`, an entity plays it once each time that field rises. Each playing's pitch is up to the
+    share `vary` higher or lower.
     """
 
     file: str
@@ -220,6 +221,7 @@ class Sound:
     volume: float | str = 1
     pitch: float | str = 1
     vary: float = 0
+    trigger: str | None = None
 
     def __post_init__(self) -> None:
         check_text(self, "file")
@@ -228,6 +230,8 @@ class Sound:
         check_number_or_field(self, "volume", 0, 2)
         check_number_or_field(self, "pitch", 0.1, 10)
         check_number(self, "vary", 0, 0.9)
+        if self.trigger is not None:
+            check_text(self, "trigger")
 
     def to_json(self) -> dict[str, Any]:
         return {"shape": "sound", **vars(self)}

@@ -66,7 +66,9 @@ def set_stick(keys: Keys, tilt: tuple[float, float] | None) -> None:
 def _watched(method: Any) -> Any:
     def call(cells: "Cells", *args: Any) -> Any:
         before, result = dict(cells), method(cells, *args)
-        cells.changed |= {name: None for name in before | cells if before.get(name) != cells.get(name)}
+        for name in before | cells:
+            if before.get(name) != cells.get(name):
+                cells.mark(name)
         return result
 
     return call
@@ -75,19 +77,25 @@ def _watched(method: Any) -> Any:
 class Cells(dict[str, Any]):
     """Values by name that remember which of them changed. A missing one reads as 0."""
 
-    __slots__ = ("changed",)
+    __slots__ = ("changed", "report")
 
     def __init__(self, values: Iterable[tuple[str, Any]] = ()) -> None:
         super().__init__(values)
         self.changed: dict[str, None] = {}
+        self.report: tuple[set[int], int] = set(), 0
+        """A set, and the number to put in it at each change. So nobody need look at every player's."""
 
     def __missing__(self, name: str) -> int:
         return 0
 
     def __setitem__(self, name: str, value: Any) -> None:
         if name not in self or self[name] != value:
-            super().__setitem__(name, value)
-            self.changed[name] = None
+            dict.__setitem__(self, name, value)
+            self.mark(name)
+
+    def mark(self, name: str) -> None:
+        self.changed[name] = None
+        self.report[0].add(self.report[1])
 
     def update(self, *args: Any, **values: Any) -> None:
         for name, value in dict(*args, **values).items():

@@ -51,11 +51,13 @@ class Key:
         if when not in get_args(When):
             raise UserError(f"Key(when={when!r}): write one of {', '.join(map(repr, get_args(When)))}")
         for button in buttons:
-            if button.upper() not in _KEY_CODES:
+            if isinstance(button, list | tuple):
+                raise UserError(f"Key({button!r}): write Key({', '.join(map(repr, button))}), with no list")
+            if not isinstance(button, str) or button.upper() not in _KEY_CODES:
                 named = ", ".join(_NAMED_CODES)
                 raise UserError(f"Key({button!r}): a button is a letter, a digit or one of {named}")
         self.codes = tuple(_KEY_CODES[button.upper()] for button in buttons)
-        self.once, self.when = once, when
+        self._buttons, self.once, self.when = buttons, once, when
 
 
 @dataclass(frozen=True)
@@ -114,7 +116,7 @@ class Plugin:
 
 
 def title_of(plugin: Plugin) -> str:
-    return plugin.title or plugin.id.replace("_", " ").replace("-", " ").title()
+    return str(plugin.title or "") or plugin.id.replace("_", " ").replace("-", " ").title()
 
 
 def folder_of(plugin: Plugin) -> Path:

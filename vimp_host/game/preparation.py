@@ -1,5 +1,6 @@
 """Makes a `Setup` of a plugin, and checks it against the contract on the way."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -16,6 +17,9 @@ from vimp_host.game.derived.maps import build_map
 from vimp_host.game.findings import ContractError, Finding, Severity, fatal, warning
 from vimp_host.game.info import GameInfo
 from vimp_host.game.plugin import Plugin, folder_of, kinds_of
+from vimp_host.game.review.lines import line_of, with_line
+from vimp_host.game.review.review import review
+from vimp_host.game.review.source import Source
 from vimp_host.game.setup import Setup
 from vimp_host.settings.files import ConfigError
 from vimp_host.settings.game import GameConfig, game_config
@@ -31,11 +35,33 @@ def prepare(
     map: str | None = None,
     bots: int | None = None,
     dev: bool = False,
+    reviewed: bool = True,
 ) -> Setup:
     """`layers` are the operator's. `map`, a name or a file, and `bots` go over them.
 
     A `ContractError` lists every finding if any would break the room; otherwise they are the setup's.
+    Where nobody will read them, `reviewed=False` saves the time of reading the game's source.
     """
+    try:
+        setup = _checked(plugin, layers, map, bots, dev)
+    except ContractError as refusal:
+        source = Source(plugin)
+        raise ContractError(plugin.id, [with_line(it, source) for it in refusal.findings]) from None
+    except ConfigError as problem:
+        if own := re.match(rf"the (config of the )?game {re.escape(repr(plugin.id))}: (\S+)", str(problem)):
+            place = f"config.{own[2]}" if own[1] else own[2].replace("scripted.count", "bots")
+            line = line_of(place, Source(plugin))
+            problem.args = (f"{line}: {problem}".removeprefix(": "),)
+        raise
+    if not reviewed:
+        return setup
+    source = Source(plugin)
+    return replace(
+        setup, findings=[*(with_line(it, source) for it in setup.findings), *review(setup, source)]
+    )
+
+
+def _checked(plugin: Plugin, layers: Sequence[Layer], map: str | None, bots: int | None, dev: bool) -> Setup:
     findings = list(check_shape(plugin))
     if findings:
         raise ContractError(plugin.id, findings)
@@ -80,7 +106,7 @@ def restore(plugin: Plugin, dump: Mapping[str, Any]) -> Setup:
     config = {"dropIn": False, "shareSpawns": False, "waitingRoom": 0, **dump["config"]}
     # Merging would bring back the maps that were switched off or replaced.
     recorded = replace(plugin, maps={}, config={**plugin.config, "maps": config["maps"]})
-    setup = prepare(recorded, [Layer("the recorded config", config)])
+    setup = prepare(recorded, [Layer("the recorded config", config)], reviewed=False)
     return replace(setup, plugin=plugin, info=GameInfo(**dump["info"]))
 
 

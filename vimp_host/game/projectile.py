@@ -13,7 +13,8 @@ from vimp_host.world.shapes import Circle
 MAX_SPEED = MAX_GRAVITY = 100_000
 MAX_LIFETIME = 60
 MAX_SPREAD = 64
-HOOKS = ("on_fire", "on_hit", "on_expire")
+HOOKS = ("on_fire", "on_hit")
+OF_THE_CLASS = ("gravity", "hits", "trigger", "aim", "spread")
 FLOWN = ("x", "y", "angle", "vx", "vy")
 _COLOR_FIELDS = {"player": ("owner", I16), "team": ("team", U8)}
 """What a client needs in order to draw each of these colours."""
@@ -37,7 +38,6 @@ class Projectile(Entity, still=True):
     gravity: ClassVar[float] = 0
     hits: ClassVar[type[Entity] | Sequence[type[Entity]] | None] = None
     """None stands for players' actors."""
-    pierces: ClassVar[bool] = False
     trigger: ClassVar[str | None] = None
     aim: ClassVar[str] = "angle"
     """The actor's field that a triggered shot flies along."""
@@ -122,10 +122,7 @@ def projectiles_json(kinds: Sequence[type], frame_seconds: float, spares_allies:
 def _kind_json(kind: type[Projectile], kinds: Sequence[type]) -> dict[str, Any]:
     defaults = {name: default_of(kind, name) for name in kind._wire if name not in COURSE_FIELDS}
     return {
-        **{
-            name: default_of(kind, name)
-            for name in ("speed", "lifetime", "gravity", "pierces", "trigger", "aim")
-        },
+        **{name: default_of(kind, name) for name in ("speed", "lifetime", "gravity", "trigger", "aim")},
         "spread": [*kind.spread],
         "hits": None if kind.hits is None else [*map(key_of, targets_of(kind, kinds))],
         "defaults": {name: it for name, it in defaults.items() if isinstance(it, int | float | str)},

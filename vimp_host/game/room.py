@@ -12,6 +12,8 @@ from vimp_host.world.terrain import Spawn, Terrain
 
 CROWD = 40
 """With more players than this, not everything is news for everybody."""
+SOUND_CUES = ("roundStart", "victory", "defeat", "frag", "death")
+"""The host plays these, and a game need not have sounds for them."""
 E = TypeVar("E", bound=Entity)
 To = Player | str | Iterable[Player | str] | None
 """Who is told: a player, a team's name, or a list of those. None is everybody."""

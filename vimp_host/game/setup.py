@@ -72,7 +72,7 @@ class Setup:
 
     @cached_property
     def team_labels(self) -> dict[str, str]:
-        """The names that players see, as web/teams.js has them."""
+        """The names that players see, as web/sdk/teams.js has them."""
         looks = {team: table_at(self.client, "teamLooks", team) for team in self.config.teams}
         return {team: str(look.get("label", team[:1].upper() + team[1:])) for team, look in looks.items()}
 
@@ -146,6 +146,12 @@ class Setup:
         """What `spawn` must return."""
         return (self.moves and not lists_moves(self.plugin) and self.moves[0].actor) or Entity
 
+    @cached_property
+    def needs_actor(self) -> bool:
+        """Whether `spawn` may not return None: there is a `move`, or its annotation promises more."""
+        returns = str(getattr(self.plugin.game.spawn, "__annotations__", {}).get("return"))
+        return bool(self.motions) or not any(word in returns for word in ("None", "Optional", "Any"))
+
     @property
     def move_script(self) -> str | None:
         """What is served as move.js."""
@@ -211,6 +217,8 @@ class Setup:
         config, own = self.config, self.plugin.config
         if config.share_spawns is not None:
             return config.share_spawns
+        if map.terrain.shares_spawns:
+            return True
         people = config.max_players if "maxPlayers" in own else max(self.info.players, default=0)
         asked = max(config.scripted.count, config.waiting_room, min(people, config.max_players))
         return isinstance(self.plugin.rules, Respawn) and asked > sum(

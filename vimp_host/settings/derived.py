@@ -4,10 +4,9 @@ from collections.abc import Mapping
 from copy import deepcopy
 from typing import Any
 
-from vimp_host.settings.files import ConfigError, bundled_table
+from vimp_host.settings.files import bundled_table
 from vimp_host.settings.game import GameConfig
 from vimp_host.settings.layers import deep_merge, table_at
-from vimp_host.spelling import nearest
 from vimp_host.wire.codes import SNAPSHOT_FORMAT_VERSION, ServerPort
 
 Data = Mapping[str, Any]
@@ -46,9 +45,8 @@ def fall_time(config: GameConfig) -> float:
     return time if type(time) in (int, float) and time > 0 else config.map_fall_time
 
 
-def build_core_config(config: GameConfig, overrides: Data | None = None) -> dict[str, Any]:
+def build_core_config(config: GameConfig) -> dict[str, Any]:
     """What the simulation runs on, as VIMP's `engine` and `game` halves. Its times are in seconds."""
-    game = game_params(config)
     engine = {
         "timeStep": config.timers.time_step / 1000,
         "mapScale": config.map_scale,
@@ -60,11 +58,4 @@ def build_core_config(config: GameConfig, overrides: Data | None = None) -> dict
             "keys": config.snapshot,
         },
     }
-    known = [*engine, "seed", *game]
-    for key, value in (overrides or {}).items():
-        if key not in known:
-            raise ConfigError(
-                f"core overrides: {key} is not a known key; the nearest is {nearest(key, known)}"
-            )
-        (engine if key in (*engine, "seed") else game)[key] = value
-    return {"engine": engine, "game": game}
+    return {"engine": engine, "game": game_params(config)}

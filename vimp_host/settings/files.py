@@ -1,7 +1,9 @@
 """Reads the text files that users write, however their editor saved them."""
 
 import json
+import re
 import tomllib
+from functools import cache
 from importlib import resources
 from pathlib import Path
 from typing import Any
@@ -9,6 +11,12 @@ from typing import Any
 from vimp_host.errors import UserError
 
 MAX_TABLE_BYTES = 8 * 1024 * 1024
+_NOT_JSON = {
+    r"//|/\*|#": "JSON has no comments; remove the one",
+    r",\s*[]}]": "JSON allows no trailing comma; remove the one",
+    r"'": "JSON has no single quotes; write double ones",
+    r"True|False|None": "JSON writes true, false and null; correct the word",
+}
 
 
 class ConfigError(UserError):
@@ -36,7 +44,7 @@ def read_table(path: str | Path) -> dict[str, Any]:
     """A TOML or JSON file. If its name does not say which, its first character does."""
     text = read_text(path, MAX_TABLE_BYTES)
     suffix = Path(path).suffix.lower()
-    is_json = suffix == ".json" or (suffix != ".toml" and text.lstrip().startswith("{"))
+    is_json = suffix == ".json" or (suffix != ".toml" and text.lstrip().startswith(("{", "//", "/*")))
     try:
         table = parse_json(text) if is_json else tomllib.loads(text)
     except ValueError as error:
@@ -50,7 +58,17 @@ def read_table(path: str | Path) -> dict[str, Any]:
 
 def parse_json(text: str, **hooks: Any) -> Any:
     """Like TOML, refuses a repeated key, where `json` alone would drop the first value in silence."""
-    return json.loads(text, object_pairs_hook=_without_repeats, **hooks)
+    try:
+        return json.loads(text, object_pairs_hook=_without_repeats, **hooks)
+    except json.JSONDecodeError as error:
+        # Before Python 3.13 the parser stops at the bracket that follows a trailing comma.
+        before = text[: error.pos].rstrip()
+        stops = [error.pos, len(before) - 1] if before.endswith(",") else [error.pos]
+        for pattern, cause in _NOT_JSON.items():
+            for stop in (stop for stop in stops if re.compile(pattern).match(text, stop)):
+                at = json.JSONDecodeError("", text, stop)
+                raise ValueError(f"{cause} at line {at.lineno} column {at.colno}") from None
+        raise
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -64,5 +82,10 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 def bundled_table(name: str) -> dict[str, Any]:
     """A fresh copy of one of the JSON files in `config/`."""
-    table: dict[str, Any] = json.loads((resources.files("vimp_host.config") / name).read_bytes())
+    table: dict[str, Any] = json.loads(_bundled(name))
     return table
+
+
+@cache
+def _bundled(name: str) -> bytes:
+    return (resources.files("vimp_host.config") / name).read_bytes()

@@ -7,13 +7,9 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from vimp_host.settings.files import bundled_table
-from vimp_host.settings.layers import Layer, Table, refusal, resolve, table_at
+from vimp_host.settings.layers import Layer, Table, Whole, refusal, resolve, table_at, whole
 from vimp_host.spelling import nearest
 from vimp_host.wire.schema import Schema, SchemaError
-
-
-def _whole(value: object) -> object:
-    return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
 def _none_if_false(value: object) -> object:
@@ -32,8 +28,7 @@ def _without_switched_off(table: object) -> object:
     return table
 
 
-Whole = Annotated[int, BeforeValidator(_whole)]
-Number = Annotated[float, AfterValidator(_whole)]
+Number = Annotated[float, AfterValidator(whole)]
 # A browser's timers hold no more than 2^31 - 1 ms.
 Pause = Annotated[Whole, Field(ge=0, le=2**31 - 1)]
 Period = Annotated[Whole, Field(ge=1, le=2**31 - 1)]
@@ -97,7 +92,7 @@ class PlayerKey(Table):
 
 class PanelField(Table):
     key: Name
-    value: Annotated[float | int | str, AfterValidator(_whole)] = 0
+    value: Annotated[float | int | str, AfterValidator(whole)] = 0
 
 
 class Panel(Table):
@@ -155,6 +150,7 @@ class GameConfig(Table):
     current_map: str | None
     map_scale: Annotated[Number, Field(gt=0)]
     map_set_id: str | None
+    solid_layers: dict[str, bool]
     maps_in_vote: Count
     map_fall_time: Annotated[float, Field(gt=0)]
     player_state: PlayerState
@@ -184,12 +180,12 @@ def host_defaults() -> Layer:
     return Layer("host defaults", bundled_table("host.json"))
 
 
-def game_config(layers: Sequence[Layer], room: Mapping[str, Any] | None = None) -> GameConfig:
-    """The host defaults, then `layers` in order, then the room's settings with their clamps."""
+def game_config(layers: Sequence[Layer]) -> GameConfig:
+    """The host defaults, then `layers` in order, with the clamps that a room's settings get."""
     layers = [host_defaults(), *layers]
     config = resolve(GameConfig, layers)
     _check(config, layers)
-    return _with_room(config, [Layer("room settings", room or {})])
+    return _with_room(config, [Layer("room settings", {})])
 
 
 def room_config(config: GameConfig, room: Mapping[str, Any]) -> GameConfig:

@@ -4,9 +4,9 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from math import isfinite
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Annotated, Any, NamedTuple, TypeVar
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
 from pydantic.alias_generators import to_camel
 
 from vimp_host.problems import Key, describe, dotted
@@ -15,6 +15,14 @@ from vimp_host.settings.files import ConfigError, parse_json, read_table
 FILE_VERSION = 1
 MAX_DEPTH = 64
 SERVER = "server"
+
+
+def whole(value: object) -> object:
+    """Many tools write every number with a point."""
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
+Whole = Annotated[int, BeforeValidator(whole)]
 
 
 class Table(BaseModel):

@@ -158,6 +158,8 @@ BREACHES = [
         "",
         "def roll(): random.random()",
     ),
+    ("R1", WARNING, "clock.time() makes", "", "def now(): import time as clock; clock.time()"),
+    ("R1", WARNING, "randint() makes", "", "def roll(): from random import randint; randint(1, 6)"),
 ]
 
 
@@ -191,7 +193,9 @@ def test_all_findings_are_reported_at_once(tmp_path):
     assert sorted(finding.rule for finding in findings) == ["B2", "B6", "C3", "D1", "E4", "E4"]
 
 
-@pytest.mark.parametrize("game", ["tanks", "snakes", "holdout", "cells", "stowaway", "football"])
+@pytest.mark.parametrize(
+    "game", ["tanks", "snakes", "holdout", "cells", "stowaway", "football", "brawl", "siege"]
+)
 def test_the_bundled_games_keep_the_contract(game):
     assert list(prepare(load_plugin(game)).findings) == []
 

@@ -37,6 +37,7 @@ def findings(folder, look, code=""):
     [
         ("Sprite('heor.png', 16, 16)", "is missing, so a colour is drawn. Write 'hero.png', or put it in"),
         ("Sound('boom.wav')", "the sound 'boom.wav' is missing. Put it in assets/sounds"),
+        ("Sound('hit.wav', trigger='hops')", "takes its trigger from 'hops', which is not a field"),
         ("Sprite('hero.png', 48, 48)", "is 64 by 32, which holds 0 frames of 48 by 48. Give the size of one"),
         ("Sprite('hero.png', 16, 16, frame=8)", "Use frames 0 to 7"),
         (HERO.replace("16", "32"), "the animation 'run' has frame 7, but"),

@@ -54,7 +54,6 @@ def findings(tmp_path, line, base="Projectile", hook=""):
         ("x: Private[f32]", "Shot.x: cannot be private"),
         ("body = Body()", "Shot.body: a projectile has no body. Remove it"),
         ("hits = 'Dot'", "Shot.hits: must be classes of entities"),
-        ("pierces = 3", "Shot.pierces: is not True or False"),
         ("spread = 0.2", "Shot.spread: is not a list of 1 to 64 angles. Write `spread = -0.2, 0, 0.2`"),
         ("spread = 0, 1", "Shot.spread: applies only to what a trigger fires"),
         ("trigger = True", "Shot.trigger: is not the name of an actor's field"),

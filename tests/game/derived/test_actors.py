@@ -9,7 +9,7 @@ from vimp_host import Key, UserError, View
 from vimp_host.client.hunter import Hunter
 from vimp_host.client.pilot import Pilot, VectorLayout
 from vimp_host.game.preparation import prepare
-from vimp_host.sim.invariants import Breach
+from vimp_host.sim.checks.invariants import Breach
 from vimp_host.sim.opening import setup_of
 from vimp_host.sim.simulation import Simulation, SimulationPlan
 from vimp_host.testing import Match
@@ -31,7 +31,7 @@ def test_each_class_is_moved_in_its_own_way_and_its_client_knows_at_once(view):
         match.game.become(ann.player, kind)
         match.advance(1 / 30)
         seen = ann.observe()
-        assert seen.my_key == kind.__name__.lower()
+        assert seen._my_key == kind.__name__.lower()
         assert (seen.me.x, getattr(seen.me, own)) == pytest.approx((ann.actor.x, getattr(ann.actor, own)))
         assert bob.observe().enemies[0].x == pytest.approx(ann.actor.x, abs=0.01)
         match.advance(2 / 30)

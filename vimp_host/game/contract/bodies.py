@@ -3,6 +3,7 @@
 from vimp_host.game.entity import Entity, block_of, field_names, shape_of
 from vimp_host.game.findings import Findings, fatal, use_one_of, warning
 from vimp_host.game.setup import Setup
+from vimp_host.world.physics import box2d
 from vimp_host.world.physics.groups import most_groups
 from vimp_host.world.shapes import CRATES, WALLS, Body, Box
 
@@ -10,12 +11,14 @@ from vimp_host.world.shapes import CRATES, WALLS, Body, Box
 def check_bodies(setup: Setup) -> Findings:
     bodies = {kind: kind.body for kind in setup.kinds if issubclass(kind, Entity) and kind.body}
     groups = {body.group for body in bodies.values()} - {""}
+    solids = [f"{kind.__name__}.body" for kind in bodies]
+    solids += [f"a crate in maps[{name!r}]" for name, map in setup.maps.items() if map.terrain.crates]
+    if solids and not box2d.IS_INSTALLED:
+        fix = f"{box2d.HOW_TO_INSTALL}. Games without bodies or crates run without it"
+        yield fatal("M2", solids[0], box2d.NOT_INSTALLED, fix)
     for kind, body in bodies.items():
         for problem, fix in _mistakes(kind, body, [WALLS, CRATES, *sorted(groups)]):
             yield fatal("M2", f"{kind.__name__}.body", problem, fix)
-        if body.gravity not in (0, 1) and not setup.plugin.gravity:
-            fix = "Write Plugin(..., gravity=1400)"
-            yield warning("M2", f"{kind.__name__}.body", "scales gravity, but the game has none", fix)
         if _waits_for_ground(kind, setup):
             fix = "Write Plugin(..., gravity=1400)"
             yield warning("M2", f"{kind.__name__}.on_ground", "is kept true only in a game with gravity", fix)

@@ -2,7 +2,7 @@
 
 import inspect
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import get_args
 
 from vimp_host.errors import UserError
@@ -28,18 +28,42 @@ CAPABILITIES = (
     *("map.bodyState", "map.gameData", "map.layers", "map.levelHeight", "map.levelsN"),
 )
 
+_OTHER_WORDS = {
+    "colli|touch|bump": "on_contact",
+    "click|mouse|pointer": "on_aim",
+    "key|press|input": "on_key",
+    "tick|update|step": "tick",
+    "start|round_start|create": "start",
+    "spawn|respawn": "spawn",
+    "(player_)?(die|kill|death)": "on_death",
+    "(player_)?(join|connect)": "on_join",
+    "(player_)?(leave|left|disconnect|quit)": "on_leave",
+}
+
 
 def check_shape(plugin: Plugin) -> Findings:
     """Nothing else can be checked until these hold."""
+    for check in _shape_of_objects, _shape_of_settings, _shape_of_tables, _shape_of_moves, _shape_of_kinds:
+        yield from check(plugin)
+
+
+def _shape_of_objects(plugin: Plugin) -> Findings:
     if not (isinstance(plugin.game, type) and issubclass(plugin.game, Game)):
-        fix = "Pass the class itself"
-        yield fatal("B1", "Plugin(game)", f"{plugin.game!r} is not a subclass of Game", fix)
+        name = getattr(plugin.game, "__name__", None)
+        fix = f"Write `class {name}(Game)`" if isinstance(plugin.game, type) else "Pass the class itself"
+        shown = (
+            f"{type(plugin.game).__name__}()" if isinstance(plugin.game, Game) else name or repr(plugin.game)
+        )
+        yield fatal("B1", "Plugin(game)", f"{shown} is not a subclass of Game", fix)
     if not isinstance(plugin.rules, Rules):
         yield fatal("B1", "Plugin(rules=)", "is not a Rules object", "Pass an instance, such as Respawn()")
     if not isinstance(plugin.view, View | None):
         yield fatal("B1", "Plugin(view=)", "is not a View", "Write View(1600, 900)")
     elif plugin.view and plugin.view.sees and not takes(plugin.view.sees, 2):
         yield fatal("B1", "View(sees=)", "takes the wrong arguments", "Write `lambda player, entity: ...`")
+
+
+def _shape_of_settings(plugin: Plugin) -> Findings:
     if plugin.pointer not in get_args(Pointer):
         fix = use_one_of(plugin.pointer, get_args(Pointer))
         yield fatal("B1", "Plugin(pointer=)", f"cannot be {plugin.pointer!r}", fix)
@@ -57,6 +81,9 @@ def check_shape(plugin: Plugin) -> Findings:
         yield fatal(
             "B1", "Plugin(carries_progress=)", "is not True or False", "Put the progress in room.keep"
         )
+
+
+def _shape_of_tables(plugin: Plugin) -> Findings:
     for name, kind, example in (
         ("keys", Key, 'Key("Space")'),
         ("panel", int | float | str | Bar, "a number, text or Bar()"),
@@ -66,6 +93,14 @@ def check_shape(plugin: Plugin) -> Findings:
         if not (isinstance(table, Mapping) and all(isinstance(value, kind) for value in table.values())):
             fix = f"Pass a dict from names to {example}"
             yield fatal("B1", f"Plugin({name}=)", "has the wrong shape", fix)
+    if isinstance(plugin.maps, Mapping) and isinstance(plugin.maps.get("step"), int | float):
+        yield fatal("B1", "Plugin(maps=)", "is one map, with no name", 'Write maps={"name": the_map}')
+    for name, map in plugin.maps.items() if isinstance(plugin.maps, Mapping) else ():
+        if isinstance(map, str) and "\n" in map:
+            yield fatal("B1", f"maps[{name!r}]", "is a picture, and not a map", "Pass it to text_map(...)")
+
+
+def _shape_of_moves(plugin: Plugin) -> Findings:
     listed = plugin.move if isinstance(plugin.move, list | tuple) else filter(None, [plugin.move])
     for move in listed:
         if not isinstance(move, Movement):
@@ -76,6 +111,12 @@ def check_shape(plugin: Plugin) -> Findings:
             move.javascript()
         except MovementError as refusal:
             yield fatal("M1", move_place(plugin, move), str(refusal))
+
+
+def _shape_of_kinds(plugin: Plugin) -> Findings:
+    if not isinstance(plugin.entities, Iterable):
+        yield fatal("B1", "Plugin(entities=)", "is not a list", "Write it like [Coin, Door]")
+        return
     for kind in kinds_of(plugin) if isinstance(plugin.game, type) else ():
         if not all(isinstance(look, Look) for look in looks_of(kind)):
             yield fatal(
@@ -128,12 +169,13 @@ def _hooks(own: type, base: type, unused: Sequence[str] = ()) -> Findings:
         if name in unused and getattr(own, name) is getattr(base, name):
             continue
         meant = "tick" if name in ("update", "step") else close_match(name, hooks, 0.8)
+        if name.startswith("on_"):
+            meant = next((hook for words, hook in _OTHER_WORDS.items() if re.match(words, name[3:])), meant)
         if meant in unwritten or name.startswith("on_"):
-            fix = (
-                f"Perhaps you meant {meant!r}"
-                if meant
-                else use_one_of(name, (n for n in hooks if n.startswith("on_")))
-            )
+            listed = ", ".join(hook for hook in hooks if hook.startswith("on_"))
+            fix = f"Perhaps you meant {meant!r}" if meant in hooks else f"Use one of: {listed}"
+            if name in unused:
+                fix = "It is one only in a game with a subclass of Projectile"
             yield warning("B1", f"{own.__name__}.{name}", "is not a hook of the host's", fix)
 
 
@@ -231,6 +273,8 @@ def _moves(plugin: Plugin) -> Findings:
         place, actor = move_place(plugin, move), move.actor
         if not (actor and issubclass(actor, Entity) and actor is not Entity):
             fix = "Annotate its first parameter, as in `me: Square`"
+            if actor and actor is not Entity:
+                fix = f"Write `class {actor.__name__}(Entity)`, or name another class for its first parameter"
             yield fatal("M1", place, "does not say what it moves", fix)
             continue
         if actor in movers:

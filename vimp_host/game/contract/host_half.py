@@ -28,6 +28,7 @@ from vimp_host.settings.game import GameConfig
 from vimp_host.settings.layers import list_at, table_at
 from vimp_host.wire.schema import Block
 from vimp_host.world.maps.text import ANY_TEAM
+from vimp_host.world.tiled.survey import unknown_layers
 
 _ROOM_SETTINGS = ("maps", "map", "maxPlayers", "roundTime", "mapTime", "friendlyFire")
 _CONTROLS = ("text", "select", "checkbox", "radio")
@@ -78,6 +79,9 @@ def check_host_half(setup: Setup) -> Findings:
     yield from _levels(setup)
     for kind in setup.kinds:
         yield from _kind(kind, setup.schema.blocks.get(key_of(kind)))
+    layers = [name for entry in setup.maps.values() for name in entry.layer_names]
+    for problem in unknown_layers(setup.config.solid_layers, layers):
+        yield warning("E4", "config.solidLayers", problem)
     for name, entry in setup.maps.items():
         places = {team: len(points) for team, points in entry.spawns.items()}
         seats, limit = sum(places.values()), setup.config.max_players

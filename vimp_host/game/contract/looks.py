@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from vimp_host.game.contract.colors import COLOR_NAMES
+from vimp_host.game.contract.colors import COLOR_NAMES, color_fix, is_color
 from vimp_host.game.entity import Event, Record, field_names, key_of, looks_of, shape_of
 from vimp_host.game.findings import Finding, Findings, error, fatal, mend_or_declare, warning
 from vimp_host.game.looks import Look, Particles, Sound, Sprite, Text, animations_of, parts_of
@@ -35,7 +35,7 @@ _MAY_FOLLOW: dict[type, dict[str, Collection[str]]] = {
     Line: {"width": _NUMBERS},
     Text: {"size": _NUMBERS},
     Particles: {"count": (*_WHOLE, "f32"), "size": _NUMBERS, "speed": _NUMBERS},
-    Sound: {"volume": _SHARES, "pitch": ("f32",)},
+    Sound: {"volume": _SHARES, "pitch": ("f32",), "trigger": (*_WHOLE, "flag")},
 }
 
 
@@ -81,6 +81,8 @@ def _fields(look: Look, kind: type[Record], block: Block) -> Findings:
     for size in look.size_fields if isinstance(look, Box | Circle) else ():
         if sent.get(size) not in _NUMBERS:
             fix = mend_or_declare(size, sent.keys() - {size}, f"`{size}: f32`")
+            if is_color(size):
+                fix = f"Give the whole size first, and then `color={size!r}`"
             yield fatal("C3", place, f"takes its size from {size!r}, which is not a number that is sent", fix)
     if isinstance(look, Sound) and {"x", "y"}.isdisjoint(field_names(kind)):
         return
@@ -88,7 +90,8 @@ def _fields(look: Look, kind: type[Record], block: Block) -> Findings:
     more = ["x2", "y2"] if isinstance(look, Line) else bar if isinstance(bar, tuple | list) else [bar]
     for name in ["x", "y", *more]:
         if name and isinstance(name, str) and name not in sent:
-            yield error("C3", place, f"needs {name!r}, which is not sent", f"Declare `{name}: f32`")
+            fix = mend_or_declare(name, sent.keys() - {"x", "y"}, f"`{name}: f32`")
+            yield error("C3", place, f"needs {name!r}, which is not sent", fix)
 
 
 def _arguments(look: Look, kind: type[Record], block: Block) -> Findings:
@@ -114,7 +117,7 @@ def _color(look: Look, kind: type[Record], block: Block) -> Findings:
     if color in (None, "team", "player"):
         return
     # A game may well count its `gold`, and also draw in that colour.
-    if color.lower() in COLOR_NAMES:
+    if is_color(color):
         return
     if color in field_names(kind) and color not in sent:
         fix = f"For a colour that follows the field, declare `{color}: text`"
@@ -122,7 +125,9 @@ def _color(look: Look, kind: type[Record], block: Block) -> Findings:
     elif color in sent and sent[color] not in _COLORS:
         problem = f"has the colour {color!r}, and a field of type {sent[color]} cannot hold one"
         yield warning("C3", place, problem, f"For a colour that follows it, declare `{color}: u32`")
-    elif color not in sent and color.isidentifier():
+    elif color not in sent and (not color.isidentifier() or is_color(f"#{color}")):
+        yield warning("C3", place, f"has the colour {color!r}, which is not a CSS colour", color_fix(color))
+    elif color not in sent:
         fix = mend_or_declare(color, [*sent, "team", "player", *sorted(COLOR_NAMES)], f"`{color}: text`")
         report = warning if isinstance(look, Box | Circle | Line) else error
         yield report("C3", place, f"has the colour {color!r}, which is neither a colour nor a field", fix)
@@ -133,15 +138,17 @@ def _suits(look: Look, kind: type[Record]) -> Findings:
     if issubclass(kind, Event):
         if isinstance(look, Sprite) and look.restart:
             yield mistake("has `restart`, but an event's sprite plays once", "Leave it out")
+        if isinstance(look, Sound) and look.trigger:
+            yield mistake("has `trigger`, but an event's sound plays once", "Leave it out")
     elif isinstance(look, Text) and (look.rise or look.seconds != Text.seconds):
         fix = "Put it on an Event, or leave out `rise` and `seconds`"
         yield mistake("has text that floats, which only an event's can", fix)
     elif isinstance(look, Particles):
         yield mistake("has Particles, which burst only from an event", "Put them on an Event, and emit that")
-    elif isinstance(look, Sound) and look.vary:
+    elif isinstance(look, Sound) and look.vary and not look.trigger:
         yield mistake(
             "has `vary`, but an entity's sound is one loop",
-            "Put it on an Event, or let `pitch` follow a field",
+            "Put it on an Event, give it a `trigger`, or let `pitch` follow a field",
         )
 
 
@@ -159,7 +166,8 @@ def _files(look: Look, place: str, setup: Setup) -> Findings:
 
 
 def _supply(name: str, present: Collection[str], folder: str) -> str:
-    meant = close_match(name, sorted(present), 0.8)
+    namesakes = (it for it in sorted(present) if Path(it).stem.lower() == Path(name).stem.lower())
+    meant = next(namesakes, None) or close_match(name, sorted(present), 0.8)
     return f"Write {meant!r}, or put it in assets/{folder}" if meant else f"Put it in assets/{folder}"
 
 

@@ -10,6 +10,7 @@ from vimp_host.game.projectile import (
     MAX_LIFETIME,
     MAX_SPEED,
     MAX_SPREAD,
+    OF_THE_CLASS,
     Projectile,
     default_of,
     targets_of,
@@ -23,7 +24,6 @@ _NUMBERS = {
     "lifetime": (0, MAX_LIFETIME, "`lifetime = 2`, in seconds"),
     "gravity": (-MAX_GRAVITY, MAX_GRAVITY, "`gravity = 900`, in units a second each second"),
 }
-_OF_THE_CLASS = ("gravity", "hits", "pierces", "trigger", "aim", "spread")
 _OTHER_WORDS = {
     "ttl": "lifetime",
     "life": "lifetime",
@@ -36,7 +36,7 @@ _OTHER_WORDS = {
 def check_projectile(kind: type[Projectile]) -> Findings:
     """Its declaration alone."""
     name, fields = kind.__name__, field_names(kind)
-    if misplaced := [it for it in _OF_THE_CLASS if it in fields]:
+    if misplaced := [it for it in OF_THE_CLASS if it in fields]:
         for it in misplaced:
             yield fatal("P1", f"{name}.{it}", "is a field, but belongs to the class", "Remove its annotation")
         return
@@ -60,8 +60,6 @@ def check_projectile(kind: type[Projectile]) -> Findings:
     ):
         fix = "Write `hits = Monster` or `hits = Monster, Door`, below those classes"
         yield fatal("P1", f"{name}.hits", "must be classes of entities that are not projectiles", fix)
-    if not isinstance(kind.pierces, bool):
-        yield fatal("P1", f"{name}.pierces", "is not True or False", "To limit it, remove it in on_hit")
     turns = kind.spread if isinstance(kind.spread, list | tuple) else ()
     if not (
         0 < len(turns) <= MAX_SPREAD and all(isinstance(it, int | float) and abs(it) < 7 for it in turns)
@@ -79,7 +77,7 @@ def check_projectile(kind: type[Projectile]) -> Findings:
 def _strays(kind: type[Projectile]) -> Findings:
     for it in (it for it in vars(kind) if not it.startswith("_")):
         place = f"{kind.__name__}.{it}"
-        meant = _OTHER_WORDS.get(it) or close_match(it, [*_NUMBERS, *_OF_THE_CLASS], 0.8)
+        meant = _OTHER_WORDS.get(it) or close_match(it, [*_NUMBERS, *OF_THE_CLASS], 0.8)
         if it.startswith("on_") and hasattr(Game, it):
             yield warning("P1", place, "is never called by the host", "Move it to the game's class")
         elif meant and meant not in vars(kind) and meant not in field_names(kind):
@@ -120,7 +118,8 @@ def _trigger(kind: type[Projectile], trigger: str, setup: Setup) -> Findings:
         actor = motion.kind
         if (wire := actor._wire.get(trigger)) and wire.high < 2**24:
             problem = f"counts every shot, which a field of type {wire.name} cannot"
-            yield fatal("P2", f"{actor.__name__}.{trigger}", problem, f"Declare `{trigger}: int = 0`")
+            fix = f"Declare `{trigger}: int = 0`, or a `u32` if a look follows it"
+            yield fatal("P2", f"{actor.__name__}.{trigger}", problem, fix)
         known = [*motion.state_fields, *actor._wire]
         if kind.aim not in known:
             problem = f"is {kind.aim!r}, which the browser does not know of {actor.__name__}"

@@ -13,24 +13,24 @@ from vimp_host.game.entity import Record, block_of, field_names, looks_of
 from vimp_host.game.findings import Findings, error, use_one_of, warning
 from vimp_host.game.game import modules_of
 from vimp_host.game.looks import Sprite
+from vimp_host.game.room import SOUND_CUES
 from vimp_host.game.setup import Setup
 from vimp_host.settings.layers import table_at
 from vimp_host.wire.codes import ChatCode
 
-_CUES = ("roundStart", "victory", "defeat", "frag", "death")
 _UNREPEATABLE = re.compile(r"(random\.(?!Random$)\w+|time\.(time|monotonic|perf_counter|sleep)\w*)")
 
 
 def check_source(setup: Setup) -> Findings:
     yield from _unknown_animations(setup)
     texts = table_at(setup.client, "modules", "chat", "params", "messages")
-    sounds = [*_CUES, *setup.config.sound_cues, *setup.sound_names]
+    sounds = [*SOUND_CUES, *setup.config.sound_cues, *setup.sound_names]
     for module in _modules(setup):
+        late = {call for _, it in _nodes(module) if isinstance(it, ast.FunctionDef) for call in _late(it)}
         for place, call in _calls(module):
             name = ast.unparse(call.func)
             first = call.args[0].value if call.args and isinstance(call.args[0], ast.Constant) else None
-            owner = name.partition(".")[0]
-            if _UNREPEATABLE.fullmatch(name) and vars(module).get(owner) is sys.modules.get(owner):
+            if call in late or _is_unrepeatable(name, module):
                 fix = "Use self.room.random, self.room.time or self.room.after"
                 yield warning("R1", place, f"{name}() makes a match that cannot be replayed", fix)
             if name.endswith(("room.add", "room.emit")) and call.args:
@@ -48,6 +48,33 @@ def check_source(setup: Setup) -> Findings:
             elif not (isinstance(group, list | tuple) and any(group[int(code[2]) :][:1])):
                 fix = f"Add it to client.modules.chat.params.messages.{code[1]}"
                 yield error("C9", place, f"the chat code {first!r} has no text", fix)
+
+
+def _is_unrepeatable(name: str, module: ModuleType) -> bool:
+    """Under whatever name it was imported."""
+    first, _, member = name.partition(".")
+    value = vars(module).get(first)
+    libraries = (it for it in ("random", "time") if value is not None and it in sys.modules)
+    for library in libraries:
+        word = member or getattr(value, "__name__", "")
+        is_from_it = (
+            value is sys.modules[library] if member else value is vars(sys.modules[library]).get(word)
+        )
+        if is_from_it and _UNREPEATABLE.fullmatch(f"{library}.{word}"):
+            return True
+    return False
+
+
+def _late(function: ast.FunctionDef) -> Iterator[ast.Call]:
+    """Its unrepeatable calls to what it imports itself."""
+    origins: dict[str, str] = {}
+    for node in (it for it in ast.walk(function) if isinstance(it, ast.Import | ast.ImportFrom)):
+        prefix = f"{'.' * node.level}{node.module}." if isinstance(node, ast.ImportFrom) else ""
+        origins |= {it.asname or it.name: prefix + it.name for it in node.names}
+    for call in (it for it in ast.walk(function) if isinstance(it, ast.Call)):
+        first, dot, rest = ast.unparse(call.func).partition(".")
+        if first in origins and _UNREPEATABLE.fullmatch(origins[first] + dot + rest):
+            yield call
 
 
 def _ownerless(place: str, made: ast.expr, module: ModuleType) -> Findings:
@@ -76,7 +103,7 @@ def _modules(setup: Setup) -> list[ModuleType]:
 
 def _calls(module: ModuleType) -> Iterator[tuple[str, ast.Call]]:
     for place, node in _nodes(module):
-        if isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute):
+        if isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute | ast.Name):
             yield place, node
 
 
@@ -91,10 +118,14 @@ def _nodes(module: ModuleType) -> Iterator[tuple[str, ast.AST]]:
 
 
 @lru_cache(maxsize=16)
-def _parse(source: str) -> list[ast.Call | ast.Assign | ast.AnnAssign | ast.keyword]:
+def _parse(source: str) -> list[ast.expr | ast.stmt | ast.keyword]:
     """Remembered, since a game's tests check it again for every match."""
-    nodes = ast.walk(ast.parse(source))
-    return [node for node in nodes if isinstance(node, ast.Call | ast.Assign | ast.AnnAssign | ast.keyword)]
+    return [
+        node
+        for node in ast.walk(ast.parse(source))
+        if isinstance(node, ast.Call | ast.Assign | ast.AnnAssign | ast.keyword)
+        or (isinstance(node, ast.FunctionDef) and {ast.Import, ast.ImportFrom} & {*map(type, ast.walk(node))})
+    ]
 
 
 def _unknown_animations(setup: Setup) -> Findings:

@@ -174,11 +174,13 @@ def _counts_rounds(plugin: Plugin, config: GameConfig, name: str) -> bool:
 
 
 def _stat(plugin: Plugin, config: GameConfig) -> dict[str, Any]:
+    return {"mode": "leaderboard"} if config.stat_mode == "leaderboard" else scoreboard_params(plugin, config)
+
+
+def scoreboard_params(plugin: Plugin, config: GameConfig) -> dict[str, Any]:
     names = {column.key: name for name, column in config.stat.items()}
     playing = {str(number): team for team, number in config.teams.items() if team != config.spectator_team}
     order = [[config.stat[name].key, name == "score"] for name in ("score", "deaths") if name in config.stat]
-    if config.stat_mode == "leaderboard":
-        return {"mode": "leaderboard"}
     return {
         "columns": [names.get(key, "").title() for key in range(max(names, default=-1) + 1)],
         "heads": playing if len(playing) > 1 else {},

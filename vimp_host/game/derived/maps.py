@@ -13,6 +13,7 @@ from vimp_host.wire.codes import ServerPort
 from vimp_host.wire.messages import Message
 from vimp_host.world.files import load_map
 from vimp_host.world.terrain import Spawn, Terrain
+from vimp_host.world.tiled.survey import Survey
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,8 @@ class GameMap:
     message: Message
     images: Mapping[str, Path]
     warnings: Sequence[str]
+    layer_names: Sequence[str]
+    """Those of a Tiled file."""
 
     @cached_property
     def swap_message(self) -> Message:
@@ -39,7 +42,8 @@ def playing_teams(config: GameConfig) -> list[str]:
 
 def build_map(source: Mapping[str, Any] | str, config: GameConfig, folder: Path) -> GameMap:
     """`source` is a map object, or a file's path from `folder`."""
-    file = load_map(folder / source) if isinstance(source, str) else None
+    survey = Survey()
+    file = load_map(folder / source, config.solid_layers, survey) if isinstance(source, str) else None
     data = dict(file.data if file else source)  # type: ignore[arg-type]
     terrain = Terrain(data, scale=config.map_scale)
     crate_key = data.get("setId", config.map_set_id)
@@ -55,6 +59,7 @@ def build_map(source: Mapping[str, Any] | str, config: GameConfig, folder: Path)
         Message(ServerPort.MAP_DATA, wire),
         file.images if file else {},
         list(warnings),
+        survey.layer_names,
     )
 
 
@@ -66,6 +71,9 @@ def _spawns(terrain: Terrain, teams: Sequence[str], seats: int) -> dict[str, Seq
     if len(spare) == len(homeless):
         return {**owned, **dict(zip(homeless, spare, strict=True))}
     pool = [point for points in spare for point in points]
+    if pool and len(pool) < len(homeless) and terrain.shares_spawns:
+        owned |= {team: (point,) for team, point in zip(homeless, pool, strict=False)}
+        homeless, pool = homeless[len(pool) :], []
     if len(pool) < len(homeless):
         pool = _open_points(terrain, max(len(homeless), seats * len(homeless) // len(teams)))
     pool.sort(key=lambda point: point.x if terrain.width >= terrain.height else point.y)

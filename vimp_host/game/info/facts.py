@@ -11,6 +11,7 @@ import pydantic
 from pydantic import StrictBool, StrictInt, StrictStr, ValidationInfo, field_validator, model_validator
 
 from ...errors import UserError
+from ...settings.layers import whole
 from . import fields
 from .declared import Declared, refuse_repeats
 from .displays import Display, DisplayRules
@@ -30,7 +31,7 @@ DEPRECATED = (
 )
 ALTERNATE_UI = FormField(name="alternateUI", label="Alternate view", type="checkbox")
 
-Count = Annotated[StrictInt, pydantic.Field(ge=1)]
+Count = Annotated[StrictInt, pydantic.Field(ge=1), pydantic.BeforeValidator(whole)]
 Seconds = Annotated[float, pydantic.Field(ge=0, strict=True)]
 
 
@@ -45,7 +46,7 @@ class InfoError(UserError):
 
 
 class Width(Declared):
-    min: StrictInt = pydantic.Field(default=740, ge=320)
+    min: Annotated[StrictInt, pydantic.BeforeValidator(whole)] = pydantic.Field(default=740, ge=320)
 
 
 class GameInfo(Declared):

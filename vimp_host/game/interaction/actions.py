@@ -32,6 +32,7 @@ class Signature:
     def __init__(self, method: Callable[..., Any]) -> None:
         self.name, self._method = method.__name__, method
         self._parameters = list(inspect.signature(method).parameters.values())
+        self.names = [it.name for it in self._parameters[2:]]
         self.required = [it.name for it in self._parameters[2:] if it.default is it.empty]
 
     @cached_property

@@ -34,6 +34,8 @@ class Reader(NamedTuple):
     """Gives `_UNFIT` for a value of another kind."""
     choices: tuple["Reader", ...] = ()
     """Those of a union."""
+    values: tuple[Any, ...] | None = None
+    """All that it takes, if they are few."""
 
     def read(self, value: Any, sender: Sender) -> Any:
         if (read := self.convert(value, sender)) is _UNFIT:
@@ -47,8 +49,10 @@ TEXT = Reader(
     lambda value, sender: sender.text(value) if type(value) is str and len(value) <= TEXT_LENGTH else _UNFIT,
 )
 PLAYER = Reader("a player's id", lambda value, sender: sender.player(value) if type(value) is int else _UNFIT)
-_FLAG = Reader("true or false", lambda value, _: value if type(value) is bool else _UNFIT)
-_NONE = Reader("null", lambda value, _: None if value is None else _UNFIT)
+_FLAG = Reader(
+    "true or false", lambda value, _: value if type(value) is bool else _UNFIT, values=(False, True)
+)
+_NONE = Reader("null", lambda value, _: None if value is None else _UNFIT, values=(None,))
 
 
 def reader_for(hint: Any) -> Reader:
@@ -99,7 +103,7 @@ def _one_of(choices: tuple[Any, ...]) -> Reader:
     def convert(value: Any, _: Sender) -> Any:
         return value if any(type(value) is type(it) and value == it for it in choices) else _UNFIT
 
-    return Reader(f"one of {', '.join(map(repr, choices))}", convert)
+    return Reader(f"one of {', '.join(map(repr, choices))}", convert, values=choices)
 
 
 def _any_of(readers: list[Reader]) -> Reader:
@@ -115,7 +119,9 @@ def _any_of(readers: list[Reader]) -> Reader:
             raise refusal
         return _UNFIT
 
-    return Reader(", or ".join(reader.expects for reader in readers), convert, tuple(readers))
+    each = [reader.values for reader in readers if reader.values]
+    values = sum(each, ()) if len(each) == len(readers) else None
+    return Reader(", or ".join(reader.expects for reader in readers), convert, tuple(readers), values)
 
 
 def _list(item: Reader) -> Reader:

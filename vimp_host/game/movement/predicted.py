@@ -7,6 +7,7 @@ from types import FunctionType
 from typing import Any
 
 from vimp_host.game.movement.library import PRELUDE
+from vimp_host.game.movement.program import Program, UnsupportedError
 from vimp_host.game.movement.source import MovementError, UndefinedNameError
 from vimp_host.game.movement.translator import Translation
 
@@ -25,6 +26,10 @@ class Movement:
 
     def __call__(self, me: Any, keys: Any, dt: float, *time: float) -> None:
         self.function(me, keys, dt, *time)
+
+    def __reduce__(self) -> str:
+        """It is pickled by its name, as the function would have been."""
+        return self.function.__qualname__
 
     @property
     def actor(self) -> type | None:
@@ -68,6 +73,19 @@ class Movement:
     def javascript(self) -> str:
         """An ES module that exports `move(me, keys, dt)`."""
         return self._translation.javascript
+
+    def program_for(self, kind: type) -> Program | None:
+        """A program writes its results only at its end, so the class must store them and do no more."""
+        is_plain = kind.__setattr__ is object.__setattr__ and kind.__getattribute__ is object.__getattribute__  # type: ignore[comparison-overlap]
+        described = (hasattr(getattr(kind, name, None), "__get__") for name in (*self.reads, *self.writes))
+        return self._program if is_plain and not any(described) else None
+
+    @functools.cached_property
+    def _program(self) -> Program | None:
+        # The constants may have changed since the function was accepted.
+        with contextlib.suppress(UnsupportedError, MovementError, AttributeError, LookupError, TypeError):
+            return Program(self.function)
+        return None
 
     @functools.cached_property
     def _translation(self) -> Translation:

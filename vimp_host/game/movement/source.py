@@ -2,7 +2,8 @@
 
 import ast
 import builtins
-import inspect
+import linecache
+from functools import lru_cache
 from types import FunctionType
 
 from vimp_host.errors import UserError
@@ -21,13 +22,14 @@ class Source:
         self.function = function
         code = function.__code__
         self._place = f"{code.co_filename}, line {code.co_firstlineno}"
-        try:
-            self._lines, _ = inspect.findsource(code)
-            self.tree = self._find_definition(ast.parse("".join(self._lines)))
-        except (OSError, SyntaxError):
+        # `inspect` would look up the real path of every module that is loaded.
+        linecache.checkcache(code.co_filename)
+        self._lines = linecache.getlines(code.co_filename, function.__globals__)
+        if not (module := _parse("".join(self._lines))):
             raise MovementError(
                 f"{self._place}: the source of {code.co_name} cannot be read. Define it in a .py file."
-            ) from None
+            )
+        self.tree = self._find_definition(module)
         self.locals = code.co_varnames + code.co_cellvars
 
     def error(self, node: ast.AST, problem: str, kind: type[MovementError] = MovementError) -> MovementError:
@@ -52,7 +54,10 @@ class Source:
         try:
             return eval(compile(ast.Expression(node), "<constant>", "eval"), self._outer_names())
         except NameError as error:
-            raise self.error(node, f"{error}.", UndefinedNameError) from None
+            fix = "Define it at the top level of the file"
+            if error.name in ("self", "room"):
+                fix = "`move` has only its actor and its keys, so do this in the game's `tick`"
+            raise self.error(node, f"{error}. {fix}.", UndefinedNameError) from None
         except (AttributeError, LookupError, TypeError) as error:
             raise self.error(node, f"`{ast.unparse(node)}` has no value ({error!r}).") from None
 
@@ -74,3 +79,12 @@ class Source:
                 if first_line == code.co_firstlineno:
                     return node
         raise MovementError(f"{self._place}: movement must be written as a plain `def`, not lambda or async.")
+
+
+@lru_cache(maxsize=4)
+def _parse(text: str) -> ast.Module | None:
+    """Remembered, since `move` and its helpers tend to share a file."""
+    try:
+        return ast.parse(text) if text else None
+    except SyntaxError:
+        return None

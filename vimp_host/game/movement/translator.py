@@ -78,6 +78,14 @@ class _Function:
         parameters = [each.arg for each in (*arguments.posonlyargs, *arguments.args, *arguments.kwonlyargs)]
         if arguments.vararg or arguments.kwarg:
             raise source.error(source.tree, "*args and **kwargs cannot be predicted. Name each parameter.")
+        if parameters[:1] == ["self"] and parameters[2:3] == ["keys"] and roles[:2] == ("me", "keys"):
+            raise source.error(source.tree, "a movement function is no method. Remove `self`.")
+        if (
+            parameters[1:3] == ["dt", "keys"]
+            and roles[:2] == ("me", "keys")
+            and "keys." in ast.unparse(source.tree)
+        ):
+            raise source.error(source.tree, "the parameters are in the wrong order. Write (me, keys, dt).")
         if len(parameters) != len(roles):
             problem = "a movement function takes three parameters, (me, keys, dt), or those and `time`."
             raise source.error(source.tree, problem)
