@@ -115,6 +115,8 @@ class Table:
         self.clock = VirtualClock(seed, epoch)
         self.clients = {}
         self.notices = []
+        self.flushed = None
+        """How many messages each client had, when the room last asked not to hold them back."""
         self.journal = []
         self._pings = []
         self._conns = itertools.count(1000 if checkpoint else 0)
@@ -187,6 +189,9 @@ class Table:
                 client.clear_world(payload)
             if port == 10 and client.answers_pings:
                 self._pings.append((client, payload))
+
+    def flush(self):
+        self.flushed = {conn: len(client.data) for conn, client in self.clients.items()}
 
     def frame(self, snapshot, views):
         for conn, viewer, view in views:

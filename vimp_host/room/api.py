@@ -9,10 +9,11 @@ from vimp_host.clock import Clock, TimerHandle
 from vimp_host.errors import UserError
 from vimp_host.game.derived.defaults import YES_NO
 from vimp_host.game.entity import Entity, Event
+from vimp_host.game.findings import use_one_of
 from vimp_host.game.interaction.arguments import MAX_ITEMS
 from vimp_host.game.player import Player
 from vimp_host.game.projectile import Projectile
-from vimp_host.game.room import E, Hit, To
+from vimp_host.game.room import SOUND_CUES, E, Hit, To
 from vimp_host.game.setup import Setup
 from vimp_host.room.events import Logged, Notice, RoomSpec
 from vimp_host.room.lifecycle import MatchLifecycle, PlayerLifecycle
@@ -20,6 +21,7 @@ from vimp_host.room.match import Chat, MatchRecord, Poll, Scoreboard, TeamScores
 from vimp_host.room.match.rotation import BY_SYSTEM, BY_USER, MAP_VOTES, Rotation
 from vimp_host.room.members import Outbox, Owner, Roster
 from vimp_host.room.members.seat import WEAPON, Seat
+from vimp_host.room.mistakes import Mistakes
 from vimp_host.room.play.polls import GamePoll
 from vimp_host.room.play.rewind import rewind_for
 from vimp_host.room.play.round import Stage
@@ -61,7 +63,8 @@ class RoomApi:
     _notify: Callable[[Notice], None]
 
     def __post_init__(self) -> None:
-        self._present, self._addressees = self._roster.present, self._roster.addressees
+        self._addressees = self._roster.addressees
+        self._mistakes = Mistakes(self._setup.findings, self._notify)
         self.config = self._setup.config
         self.random = self._clock.random
         self.teams: Sequence[str] = tuple(self._setup.teams)
@@ -102,7 +105,7 @@ class RoomApi:
 
     @property
     def players(self) -> list[Player]:
-        return [*(seat for seat in self._roster.people if seat.announced), *self._roster.bots]
+        return [*[seat for seat in self._roster.people if seat.announced], *self._roster.bots]
 
     @property
     def host(self) -> Player | None:
@@ -126,6 +129,8 @@ class RoomApi:
     def remove(self, entity: Entity) -> None:
         if entity is self._stage.round.firing:
             self._stage.round.firing = None
+        if not isinstance(entity, Entity):
+            raise UserError(f"room.remove takes an entity, not {entity!r}; a player leaves by kill or bench")
         owner = entity.player
         if owner and owner.actor is entity:
             if not self._present(owner):
@@ -146,8 +151,10 @@ class RoomApi:
             round.scene.note_changed_walls()
 
     def all(self, kind: type[E]) -> list[E]:
-        groups = self._stage.round.scene.groups_of(kind)
-        return cast(list[E], [entity for group in groups for entity in group.live.values()])
+        entities: list[Any] = []
+        for group in self._stage.round.scene.groups_of(kind):
+            entities += group.live.values()
+        return entities
 
     def emit(self, event: Event, *, to: To = None) -> None:
         seats = None if to is None else self._addressees(to)
@@ -189,6 +196,11 @@ class RoomApi:
         return self._stage.round.scene.ray((x, y, angle), length, kind, level, self._rewind(seen_by), own)
 
     def push(self, target: Entity | Crate, impulse_x: float, impulse_y: float) -> None:
+        if isinstance(target, Entity) and not target.body:
+            problem = f"{type(target).__name__} has no body, so a push does nothing"
+            self._mistakes.note(problem, "Give it `body = Body()`")
+        elif isinstance(target, Player):
+            self._mistakes.note("a player cannot be pushed", "Pass their `.actor`")
         self._stage.round.scene.physics.push(target, impulse_x, impulse_y)
 
     def blast(self, x: float, y: float, radius: float, impulse: float, *, level: int = 0) -> None:
@@ -254,6 +266,10 @@ class RoomApi:
     def sound(self, name: str, *, to: To = None) -> None:
         if sound := self.config.sound_cues.get(name, name if name in self._setup.sound_names else None):
             self._send(ServerPort.SOUND_DATA, sound, to)
+        elif name not in SOUND_CUES and name not in self.config.sound_cues:
+            self._mistakes.note(
+                f"there is no sound {name!r}", use_one_of(name, sorted(self._setup.sound_names))
+            )
 
     def shake(self, player: Player, intensity: float, seconds: float) -> None:
         if seat := self._present(player):
@@ -265,7 +281,7 @@ class RoomApi:
             if not panel.active_key:
                 raise UserError("select_weapon needs `panel.activeKey` in the game's config")
             seat.weapon = panel.fields[name].key if name in panel.fields else name
-            seat.panel.changed[WEAPON] = None
+            seat.panel.mark(WEAPON)
 
     def vote(
         self,
@@ -304,10 +320,10 @@ class RoomApi:
             self._send(ServerPort.CONSOLE, printable(text), None)
 
     def after(self, seconds: float, call: Callable[..., object], *args: object) -> TimerHandle:
-        return self._stage.round.schedule(_milliseconds(seconds), partial(call, *args))
+        return self._stage.round.schedule(_milliseconds(seconds), _timed(call, args))
 
     def every(self, seconds: float, call: Callable[..., object], *args: object) -> TimerHandle:
-        return self._stage.round.schedule(_milliseconds(seconds), partial(call, *args), repeats=True)
+        return self._stage.round.schedule(_milliseconds(seconds), _timed(call, args), repeats=True)
 
     def countdown(self, seconds: float, call: Callable[[], object]) -> TimerHandle:
         countdowns = self._stage.round.countdowns
@@ -321,6 +337,8 @@ class RoomApi:
         self._stage.restart_round = True
 
     def end_round(self, text: str = "", delay: float = 2) -> None:
+        if type(text) in (int, float):  # type: ignore[comparison-overlap]
+            self._mistakes.note(f"end_round takes {text} for its text", f"To wait, write `delay={text}`")
         if not self._stage.round.paused:
             self._stage.round.pause()
             self._timers.start("next round", _milliseconds(delay))
@@ -365,15 +383,22 @@ class RoomApi:
                 self._outbox.send(port, payload, seat)
 
     def _told(self, to: To) -> Sequence[Seat | None]:
-        """None stands for everybody. A mistake is only logged, because in 0.1 it stopped no game."""
+        """None stands for everybody. A mistake is only noted, because in 0.1 it stopped no game."""
         try:
             return [None] if to is None else self._addressees(to)
         except UserError as mistake:
-            self.log(f"A message reached nobody. {mistake}")
+            self._mistakes.note(f"A message reached nobody. {mistake}")
             return []
 
+    def _present(self, player: Player | None) -> Seat | None:
+        seat = self._roster.present(player)
+        if not (seat or player is None or isinstance(player, Player)):
+            fix = "Pass its `.player`" if isinstance(player, Entity) else "Pass one of room.players"
+            self._mistakes.note(f"a {type(player).__name__} is not a player, so it is ignored", fix)
+        return seat
+
     def _rewind(self, player: Player | None) -> float:
-        return rewind_for(self._present(player), self._setup)
+        return 0.0 if player is None else rewind_for(self._present(player), self._setup)
 
     @staticmethod
     def _team(team: str, choices: Sequence[str]) -> str:
@@ -384,6 +409,15 @@ class RoomApi:
 
 # An author who mistypes a method should read the name that the manual uses.
 RoomApi.__name__ = RoomApi.__qualname__ = "Room"
+
+
+def _timed(call: Callable[..., object], args: Sequence[object]) -> Callable[[], object]:
+    if not callable(call):
+        raise UserError(
+            f"A timer takes a function, not {call!r}. Write room.after(2, self.ring, bell), "
+            "with no brackets after the function's name"
+        )
+    return partial(call, *args)
 
 
 def _milliseconds(seconds: float) -> float:

@@ -1,12 +1,13 @@
 """The stored form of a checkpoint: versioned MessagePack."""
 
-from numbers import Integral, Real
+from numbers import Real
 from typing import Any
 
 import msgpack
 
 from vimp_host.errors import UserError
 from vimp_host.room.members import Phase
+from vimp_host.room.values import plain_number
 
 VERSION = 2
 _MAX_KEEP = 1024 * 1024
@@ -87,7 +88,7 @@ def check_keep(keep: dict[str, Any]) -> None:
 
 def _number(value: object) -> float:
     if isinstance(value, Real):
-        return int(value) if isinstance(value, Integral) and abs(int(value)) < 2**63 else float(value)
+        return plain_number(value)
     raise UserError(
         f"room.keep, player.stats and data outlast the round, so they hold plain data, not {value!r}"
     )

@@ -11,7 +11,7 @@ from enum import StrEnum
 from typing import Any, NamedTuple, Protocol
 
 from vimp_host.game.info import Entry, GameInfo
-from vimp_host.wire.codes import CloseCode
+from vimp_host.wire.codes import ClientPort, CloseCode
 from vimp_host.wire.inputs import KEYS_PORT, Input, parse_input
 from vimp_host.wire.messages import Message
 
@@ -33,6 +33,16 @@ class RoomSpec:
     """Whether players type a name. If not, `Identify` must bring one."""
     epoch: int = 0
     """How many times it has moved to another process."""
+
+
+PLAY_PORTS = (
+    ClientPort.KEYS_DATA,
+    ClientPort.CHAT_DATA,
+    ClientPort.VOTE_DATA,
+    ClientPort.ROOM_REQUEST,
+    ClientPort.ACTION,
+)
+"""What a player may send, again and again, once the handshake is done."""
 
 
 class Connect(NamedTuple):
@@ -190,7 +200,13 @@ class Logged(NamedTuple):
     text: str
 
 
-Notice = Seated | Left | Earned | MatchEnded | Checkpointed | Clamped | Logged
+class Mistaken(NamedTuple):
+    """A call by the game did nothing. This comes once in a room for each line of the game."""
+
+    text: str
+
+
+Notice = Seated | Left | Earned | MatchEnded | Checkpointed | Clamped | Logged | Mistaken
 
 
 class Outlet(Protocol):

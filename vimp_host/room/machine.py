@@ -22,12 +22,10 @@ from vimp_host.room.play.round import Profiler, Round, Stage
 from vimp_host.room.play.waiting import WaitingRoom
 from vimp_host.room.play.watching import Eye
 from vimp_host.room.requests import Requests
-from vimp_host.room.summary import RoomSummary, Screen
-from vimp_host.room.sync.events import Events
+from vimp_host.room.summary import RoomSummary
+from vimp_host.room.sync.filmer import Filmer
 from vimp_host.room.sync.hud import Hud
-from vimp_host.room.sync.interest import Interest, Sight
 from vimp_host.room.sync.replicator import FrameOutlet, Replicator
-from vimp_host.room.sync.snapshot import Snapshot
 from vimp_host.room.timers import NamedTimers, Ticks
 from vimp_host.wire.codes import CloseCode, GameCode
 from vimp_host.wire.frame import fingerprint
@@ -39,7 +37,8 @@ _MAX_RESTARTS = 8
 class RoomMachine:
     """A driver calls `handle` and moves the clock. A game's exception comes out of either.
 
-    `strict` makes a number that its field cannot hold an error, as dev mode does.
+    `strict` makes a number that its field cannot hold an error, as dev mode does. A room that is `filmed` has
+    a `filmer`, which its driver may give each frame.
     """
 
     def __init__(
@@ -51,11 +50,14 @@ class RoomMachine:
         checkpoint: bytes | None = None,
         *,
         strict: bool = False,
+        filmed: bool = False,
     ) -> None:
         self.setup, self.clock, self.spec, self._outlet = setup, clock, spec or RoomSpec(), outlet
         self._closed = False
         self._profiler: Profiler | None = None
         self._build(setup, clock, outlet, self.spec, strict or setup.config.is_dev_mode)
+        parts = self._ticks, self._stage, self._roster, self._outbox, self._hud
+        self.filmer = Filmer(setup, clock, *parts) if filmed else None
         if checkpoint is None:
             self._ticks.start()
             self._timers.start("idle", setup.config.timers.idle_check_interval, repeats=True)
@@ -75,7 +77,6 @@ class RoomMachine:
         self._timers = timers = NamedTimers(clock, self._settle)
         self._ticks = ticks = Ticks(config, timers)
         self._stage = stage = Stage()
-        stage.data = {}
         timers.define("tick", self._tick)
         timers.define("next round", lambda: setattr(stage, "restart_round", True))
 
@@ -83,7 +84,7 @@ class RoomMachine:
         self._outbox = outbox = Outbox(outlet.send, roster)
         self._admission = admission = Admission(setup, spec, clock, roster)
         self._handshake = handshake = Handshake(setup, spec.guests, clock, roster, admission, outlet)
-        self._kicks = kicks = Kicks(config, clock, timers, roster, outbox, self._expel)
+        self._kicks = kicks = Kicks(setup, clock, timers, roster, outbox, self._expel)
         self._idleness = Idleness(setup, spec.hosted, clock, timers, ticks, roster, outbox, self._expel)
         teams = Teams(setup, spec.bots, roster)
         owner = Owner(spec, admission.reserved_until, clock, timers, roster, outbox)
@@ -128,8 +129,10 @@ class RoomMachine:
         if self._closed:
             return
         match event:
-            case KeyInput() | AimInput():
-                self._inputs.apply(event)
+            case KeyInput():
+                self._inputs.key(event)
+            case AimInput():
+                self._inputs.aim(event)
             case StickInput():
                 self._inputs.tilt(event)
             case events.Receive():
@@ -168,7 +171,8 @@ class RoomMachine:
         return self._requests.heeded(event)
 
     def close(self) -> None:
-        self._closed, self._ticks.timer = True, None
+        self._closed = True
+        self._ticks.follow(None)
         self._timers.stop_all()
         if hasattr(self._stage, "round"):
             self._stage.round.close()
@@ -216,37 +220,8 @@ class RoomMachine:
     def in_results(self) -> bool:
         return self._match.over
 
-    def screen(self, seat_number: int | None) -> Screen:
-        hud, seat = self._hud, self._roster.by_number.get(-1 if seat_number is None else seat_number)
-        panel = [hud.time_cell(), *(hud.panel(seat) if seat else ())]
-        round = self._stage.round
-        eye = seat and round.watching.eye_of(seat)
-        camera = (eye.x, eye.y, eye.zoom) if eye else None
-        return Screen(
-            round.map.message,
-            camera,
-            bool(seat and round.camera_has_jumped(seat)),
-            panel,
-            hud.scores().whole(),
-            hud.news(),
-            self._replicator.data_for(seat),
-        )
-
     def eye_of(self, seat: Seat) -> Eye | None:
         return self._stage.round.watching.eye_of(seat)
-
-    def peek(
-        self, seat_number: int | None, seq: int, time: float, previous: Snapshot | None, events: Events
-    ) -> tuple[Snapshot, Sight]:
-        """The world as it is now, and what a seat sees of it. With None that is all of it, secrets too."""
-        round, seat = (
-            self._stage.round,
-            self._roster.by_number.get(-1 if seat_number is None else seat_number),
-        )
-        scene = round.scene
-        snapshot = Snapshot(seq, time, scene.gather(), previous, events, scene.actor_keys, scene.jumps)
-        interest = Interest(self.setup, self._roster, round)
-        return snapshot, interest.sights(snapshot, [seat])[0] if seat else interest.unlimited(snapshot)
 
     def state_hash(self) -> bytes:
         """The same for two rooms that have run alike, whatever their Unix time. See `HASH_VERSION`."""
@@ -264,7 +239,7 @@ class RoomMachine:
 
     def _tick(self) -> None:
         ticks = self._ticks
-        ticks.count += 1
+        ticks.count_one()
         self._stage.round.step()
         if ticks.at_frame:
             self._stage.round.end_frame()
@@ -307,7 +282,8 @@ class RoomMachine:
         for name, part in self._saved_parts.items():
             part.load(saved[name])
         ticks = self._ticks
-        ticks.count, ticks.frame, ticks.timer = saved["tick"], saved["frame"], self._timers.get("tick")
+        ticks.count, ticks.frame = saved["tick"], saved["frame"]
+        ticks.follow(self._timers.get("tick"))
 
     def _open_round(self, checkpoint: bytes) -> None:
         self._outlet.notice(events.Checkpointed(checkpoint))

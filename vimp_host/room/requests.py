@@ -11,7 +11,7 @@ from vimp_host.game.derived.defaults import HOST_VOTE, YES_NO
 from vimp_host.game.room import CROWD
 from vimp_host.game.setup import Setup
 from vimp_host.room.actions import Actions
-from vimp_host.room.events import Receive, RoomEvent, Upset, message_event
+from vimp_host.room.events import PLAY_PORTS, Receive, RoomEvent, Upset, message_event
 from vimp_host.room.lifecycle import MatchLifecycle, PlayerLifecycle
 from vimp_host.room.match import Chat, MatchRecord, Poll, Rotation, Votes
 from vimp_host.room.match.rotation import BY_USER, MAP_VOTES
@@ -20,20 +20,13 @@ from vimp_host.room.play.round import Stage
 from vimp_host.room.text import cut, printable
 from vimp_host.wire.codes import ChatCode, ClientPort, ServerPort
 
-_PLAYERS_PORTS = (
-    ClientPort.KEYS_DATA,
-    ClientPort.CHAT_DATA,
-    ClientPort.VOTE_DATA,
-    ClientPort.ROOM_REQUEST,
-    ClientPort.ACTION,
-)
 _OPEN_PORTS: dict[int, tuple[ClientPort, ...]] = {
     Phase.CONFIG: (ClientPort.CONFIG_READY,),
     Phase.FORM: (ClientPort.AUTH_RESPONSE,),
     Phase.ACCEPTED: (ClientPort.MODULES_READY,),
     Phase.MAP: (ClientPort.MAP_READY,),
     Phase.FIRST_SHOT: (ClientPort.FIRST_SHOT_READY,),
-    Phase.READY: _PLAYERS_PORTS,
+    Phase.READY: PLAY_PORTS,
 }
 # Requests that can restart a round are limited like chat, with this much more allowance.
 _REQUEST_BURSTS = 2
@@ -94,7 +87,7 @@ class Requests:
                 self._players.let_in(seat)
             case _, ClientPort.ACTION if self._setup.as_0_1:
                 pass
-            case Phase.READY, _ if seat and port in _PLAYERS_PORTS:
+            case Phase.READY, _ if seat and port in PLAY_PORTS:
                 seat.active_at = self._clock.monotonic()
                 self._from_player(seat, port, payload)
             case _, ClientPort.PONG if seat:

@@ -1,9 +1,7 @@
-"""A room as the lobby, the cluster, the admin page and a replay's watcher may see it: a read-only copy."""
+"""A room as the lobby, the cluster and the admin page may see it: a read-only copy."""
 
 from collections.abc import Mapping
 from typing import Any, NamedTuple
-
-from vimp_host.wire.messages import Message
 
 
 class SeatSummary(NamedTuple):
@@ -41,17 +39,3 @@ class RoomSummary(NamedTuple):
     bot_count: int
     people: tuple[SeatSummary, ...]
     bots: tuple[SeatSummary, ...]
-
-
-class Screen(NamedTuple):
-    """What a player's client has been sent so far, for an onlooker."""
-
-    map: Message
-    camera: tuple[float, float, float] | None
-    """Its x, y and zoom."""
-    camera_has_jumped: bool
-    panel: list[str]
-    scoreboard: list[Any]
-    news: Mapping[str, Any]
-    data: Mapping[str, Any]
-    """The room's and the player's, as port 22 names them."""

@@ -6,6 +6,10 @@ import unicodedata
 from collections.abc import Container
 
 NAME_LENGTH = 15
+NAME_RULE = (
+    f"a name has 1 to {NAME_LENGTH} visible characters, not all of them punctuation, "
+    "with no < or > and no space at either end"
+)
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f\ud800-\udfff]")
 # Over Unicode's classes: L letter, M combining mark, N number, P punctuation, S symbol, Z space or joiner.
 _NAME_SHAPE = re.compile("(?=.*[LNS])[LNPS](?:[LMNPSZ]*[LMNPS])?")
@@ -44,7 +48,8 @@ def unique_name(name: str, taken: Container[str]) -> str:
 
 
 def printable(text: object) -> str:
-    return _UNPRINTABLE.sub("", str(text))
+    shown = str(text)
+    return shown if type(shown) is str and shown.isprintable() else _UNPRINTABLE.sub("", shown)
 
 
 def cut(text: str, units: int) -> str:

@@ -1,5 +1,6 @@
 """The room's own timers. They have names, so a checkpoint can hold them."""
 
+import math
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -35,8 +36,8 @@ class NamedTimers:
         return self._running.get((name,))
 
     def left(self, name: str) -> float:
-        timer = self.get(name)
-        return timer.due - self._clock.monotonic() if timer else 0.0
+        timer = self._running.get((name,))
+        return timer.due - self._clock.time if timer else 0.0
 
     def save(self) -> list[Any]:
         keys = {timer: key for key, timer in self._running.items()}
@@ -49,15 +50,17 @@ class NamedTimers:
 
     def _schedule(self, key: tuple[Any, ...], timer: TimerHandle) -> None:
         self.stop(*key)
-        call = partial(self._calls[key[0]], *key[1:])
-        timer.call = partial(self._fire, call, None if timer.repeats else key)
-        self._running[key] = self._clock.schedule(timer)
+        call, args, after_each = self._calls[key[0]], key[1:], self._after_each
+        call = partial(call, *args) if args else call
 
-    def _fire(self, call: Callable[[], None], finished: tuple[Any, ...] | None) -> None:
-        if finished:
-            del self._running[finished]
-        call()
-        self._after_each()
+        def fire() -> None:
+            if not timer.repeats:
+                del self._running[key]
+            call()
+            after_each()
+
+        timer.call = fire
+        self._running[key] = self._clock.schedule(timer)
 
 
 class Ticks:
@@ -70,20 +73,23 @@ class Ticks:
         self.count = self.frame = 0
         self.timer: TimerHandle | None = None
         """A change of map starts a new one."""
+        self.at_frame = False
+        self.next_frame = math.inf
 
     def start(self) -> None:
         """Pings fall on frames, which is when a driver writes, so they measure the link and not the wait."""
         self._timers.start("tick", self._times.time_step, repeats=True, last=True)
-        self.timer = self._timers.get("tick")
+        self.follow(self._timers.get("tick"))
         self._timers.start("ping", self._times.rtt_ping_interval, repeats=True)
 
-    @property
-    def at_frame(self) -> bool:
-        return self.timer is not None and self.timer.fired % self._send_rate == 0
+    def follow(self, timer: TimerHandle | None) -> None:
+        """Sets `at_frame` and `next_frame` by the tick's timer."""
+        self.timer, rate = timer, self._send_rate
+        self.at_frame = timer is not None and timer.fired % rate == 0
+        self.next_frame = timer.start + timer.period * rate * (timer.fired // rate + 1) if timer else math.inf
 
-    @property
-    def next_frame(self) -> float:
-        timer = self.timer
-        if not timer:
-            return float("inf")
-        return timer.start + timer.period * self._send_rate * (timer.fired // self._send_rate + 1)
+    def count_one(self) -> None:
+        self.count += 1
+        self.at_frame = False
+        if (timer := self.timer) and timer.fired % self._send_rate == 0:
+            self.follow(timer)

@@ -23,6 +23,11 @@ def shown(value: object, what: str) -> int | float | str:
     raise UserError(f"{what} must be text or a finite number, not {value!r}")
 
 
+def plain_number(value: Real) -> float:
+    """One that MessagePack takes, from one of NumPy's or a huge integer."""
+    return int(value) if isinstance(value, Integral) and abs(int(value)) < 2**63 else float(value)
+
+
 def state_text(state: Any) -> str:
     try:
         text = json.dumps(state, allow_nan=False)

@@ -30,6 +30,17 @@ def test_the_smoothed_latency_kicks_and_the_scoreboard_shows_the_raw_one(table):
     assert (ann.take(8), ann.closed) == ([[4]], 4003)
 
 
+def test_the_scoreboard_ignores_a_few_milliseconds_of_jitter(table):
+    ann, shown = silent(table), []
+    table.advance(3000)
+    for ping, rtt in enumerate([40, 43, 37, 50], 1):
+        table.advance(rtt - (table.clock.monotonic() - ann.seat.channel.pinged_at))
+        ann.send(8, ping)
+        shown.append(ann.seat.stats["latency"])
+        table.advance(3000 - rtt)
+    assert shown == [40, 40, 40, 50]
+
+
 def test_an_operators_kick_frees_the_seat_with_no_grace(table, four):
     table.handle(Kick(four[0].seat.number, 4011))
     assert (four[0].closed, len(table.machine.seats)) == (4011, 3)

@@ -6,6 +6,7 @@ import pytest
 
 from tests.room.harness import Table
 from vimp_host import Body, Circle, Entity, Game, Keys, Plugin, Rules, View, f32, predicted, text_map
+from vimp_host.client.hunter import Hunter
 from vimp_host.testing import Match
 from vimp_host.world.physics import barriers
 
@@ -38,6 +39,9 @@ class House(Game):
 
     def spawn(self, player, at):
         return Guest(at.x, at.y)
+
+    def think(self, bot):
+        return ["right"] if self.room.map.path((bot.actor.x, bot.actor.y, 0), (*YARD, 0), 10) else []
 
 
 PLUGIN = Plugin(
@@ -75,6 +79,15 @@ def test_a_body_is_pushed_out_of_a_tile_that_closes():
         assert match.room.map.is_open(ann.actor.x + 9, ann.actor.y)
 
 
+def test_a_bot_in_the_room_and_one_outside_it_find_a_door_that_has_opened():
+    with Match(PLUGIN, bots=1) as match:
+        match.join("Ann").play(Hunter())
+        match.advance(1)
+        assert [it.x < 128 for it in match.room.all(Guest)] == [True, True]
+        match.room.set_wall(*DOOR, False)
+        match.until(lambda: all(it.x > 160 for it in match.room.all(Guest)), seconds=5)
+
+
 def test_sight_follows_it():
     with Match(replace(PLUGIN, view=View(800, 800, walls=True))) as match:
         ann = match.join("Ann")
@@ -108,7 +121,6 @@ def test_a_door_that_the_next_map_also_has_is_told_again():
         assert not is_open(ann)
 
 
-def test_a_replays_watcher_is_shown_it_and_an_older_client_is_refused():
+def test_an_older_client_is_refused():
     table = Table(PLUGIN)
-    assert table.machine.screen(None).data["walls"] == {"4,1": True}
     assert (table.join("Ann").closed, table.join("Bob", sync=True).closed) == (4020, None)

@@ -6,7 +6,7 @@ import pytest
 from tests.room.hunt import Duck, Seed, rows
 from vimp_host import UserError
 from vimp_host.room.play import entities
-from vimp_host.world.shapes import point_distance
+from vimp_host.world.geometry import point_distance
 
 
 def test_a_class_that_outgrows_format_5_closes_older_clients_by_name(ann, room):

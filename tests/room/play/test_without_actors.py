@@ -62,7 +62,7 @@ def test_a_game_with_a_move_must_still_return_an_actor():
 
     class Forgetful(Board):
         def spawn(self, player, at):
-            Stone(at.x, at.y)
+            Stone(at.x, at.y)  # vimp: ignore
 
     with pytest.raises(UserError, match="must return an instance of Stone, not None"):
         Match(replace(plugin, game=Forgetful, move=move)).join()
@@ -77,7 +77,7 @@ def test_one_spawn_point_seats_as_many_as_the_game_asks_for(asks):
 def test_a_spawn_that_is_annotated_with_an_actor_must_return_one():
     class Forgetful(Board):
         def spawn(self, player, at) -> Stone:
-            Stone(at.x, at.y)
+            Stone(at.x, at.y)  # vimp: ignore
 
     with pytest.raises(UserError, match=r"must return an instance of \w+, not None"):
         Match(replace(plugin, game=Forgetful)).join()

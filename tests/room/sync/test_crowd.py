@@ -7,6 +7,7 @@ from tests.room.spies import spies
 from vimp_host import Entity, Game, Plugin, Respawn, f32
 from vimp_host.client.knowledge import Knowledge
 from vimp_host.testing import Match
+from vimp_host.wire.codes import ServerPort
 
 
 class Dot(Entity):
@@ -43,6 +44,31 @@ def test_spawn_points_do_not_cap_a_game_that_asks_for_more_players():
     match = Match(spies(rules=Respawn()), bots=120)
     match.join("Ann")
     assert sum(player.alive for player in match.room.players) == 121
+
+
+def test_frames_do_not_wait_while_everybodys_new_score_is_written(crowd):
+    table, (ann, *_) = crowd
+    table.flushed, table.room.players[0].score = None, 1
+    table.advance(100)
+    assert table.flushed is None
+    for player in table.room.players:
+        player.score = 2
+    table.advance(100)
+    at = table.flushed[ann.conn]
+    assert ann.data[at - 1][0] == ServerPort.SHOT_DATA
+    assert any(data.startswith(b"[14,") for data in ann.data[at:])
+
+
+def test_scores_that_are_never_sent_cost_no_write_of_their_own():
+    table = Table(CROWDED, {"statMode": "leaderboard"})
+    for number in range(50):
+        table.join(f"P{number}", sync=True, wait=0)
+    table.advance(1000)
+    for player in table.room.players:
+        player.score = 2
+    table.flushed = None
+    table.advance(300)
+    assert table.flushed is None
 
 
 def test_ones_own_score_comes_at_once_the_leaders_in_a_second_and_all_in_the_end(crowd):

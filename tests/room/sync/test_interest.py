@@ -38,7 +38,7 @@ def sections(client):
     """The kind of the first section of its latest frame."""
     client.table.advance(50)
     frame = next(data for data in reversed(client.data) if data[:2] == b"\5\x86")
-    return Section(frame[15 + 6 + 12 + 1] & 0x7F)
+    return Section(frame[15 + 3 + 12 + 1] & 0x7F)
 
 
 def test_a_player_is_sent_what_reaches_into_the_rectangle_round_their_camera():

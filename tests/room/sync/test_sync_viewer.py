@@ -8,8 +8,8 @@ from tests.room.sync.stirring import Stirring
 from vimp_host import Entity
 from vimp_host.game.entity import key_of
 from vimp_host.room.sync.interest import EVERYTHING, Interest
-from vimp_host.sim.invariants import Breach
-from vimp_host.sim.secrecy import Secrecy
+from vimp_host.sim.checks.invariants import Breach
+from vimp_host.sim.checks.secrecy import Secrecy
 from vimp_host.wire.decode import DecodedFrame
 from vimp_host.wire.fields import Audience
 

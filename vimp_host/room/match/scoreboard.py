@@ -1,6 +1,6 @@
 """The scoreboard. It is worked out from the players' stats, so it cannot disagree with the roster."""
 
-from collections.abc import Iterator, MutableMapping, Sequence
+from collections.abc import Iterable, Iterator, MutableMapping, Sequence
 from typing import Any, NamedTuple
 
 from vimp_host.errors import UserError
@@ -35,7 +35,10 @@ class Scoreboard:
         self._roster = roster
         self._table = ScoreTable({}, {})
         self._revision = -1
-        self.team_stats = {team: Cells() for team in config.teams}
+        self._changed_teams: set[int] = set()
+        """Empty until a team's cell changes."""
+        self._rival_scores: dict[str, Any] | None = None
+        self.team_stats = {team: self._team_cells() for team in config.teams}
         self.reset()
 
     def reset(self) -> None:
@@ -58,19 +61,21 @@ class Scoreboard:
     def table(self) -> ScoreTable:
         """The same object for as long as nothing has changed."""
         roster = self._roster
-        changed = [seat for seat in roster.by_number.values() if seat.stats.changed]
-        changed_teams = [stats for stats in self.team_stats.values() if stats.changed]
         if self._revision != roster.revision:
             changed, rows = sorted(roster.everybody, key=lambda seat: (self._teams[seat.team], seat.id)), {}
-        elif changed or changed_teams:
-            rows = dict(self._table.rows)
+        elif roster.changed_stats or self._changed_teams:
+            changed, rows = (
+                [roster.by_number[number] for number in roster.changed_stats],
+                dict(self._table.rows),
+            )
         else:
             return self._table
         for seat in changed:
             seat.stats.changed.clear()
             rows[self._teams[seat.team], seat.id] = self._cells({**seat.stats, "name": seat.name})
-        for stats in changed_teams:
-            stats.changed.clear()
+        self._changed_teams.clear()
+        self._rival_scores = None
+        roster.changed_stats.clear()
         self._revision = roster.revision
         self._table = ScoreTable(rows, {number: self._head(team) for team, number in self._teams.items()})
         return self._table
@@ -78,7 +83,14 @@ class Scoreboard:
     def rival_scores(self, teams: Sequence[str]) -> dict[str, Any] | None:
         if len(teams) < 2:
             return None
-        return {team: shown(self.team_stats[team]["score"], "A team's score") for team in teams}
+        if self._changed_teams or self._rival_scores is None:
+            self._rival_scores = {it: shown(self.team_stats[it]["score"], "A team's score") for it in teams}
+        return self._rival_scores
+
+    def _team_cells(self, values: Iterable[tuple[str, Any]] = ()) -> Cells:
+        cells = Cells(values)
+        cells.report = self._changed_teams, 0
+        return cells
 
     def _head(self, team: str) -> list[Any]:
         members = self._roster.members(team)
@@ -105,7 +117,8 @@ class Scoreboard:
         return {team: dict(stats) for team, stats in self.team_stats.items()}
 
     def load(self, saved: dict[str, Any]) -> None:
-        self.team_stats |= {team: Cells(stats.items()) for team, stats in saved.items()}
+        self.team_stats |= {team: self._team_cells(stats.items()) for team, stats in saved.items()}
+        self._rival_scores = None
 
 
 class TeamScores(MutableMapping[str, Any]):

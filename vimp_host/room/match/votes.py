@@ -103,6 +103,8 @@ class Votes:
 
     def tally(self) -> list[dict[str, Any]]:
         """The open vote, if there is one, as port 21 shows it."""
+        if not self._queue:
+            return []
         return [
             {
                 "name": vote.name,

@@ -34,6 +34,10 @@ class Idleness:
         self._roster, self._outbox, self._expel = roster, outbox, expel
         self._frames = max(1, round(_WATCH_EVERY / ticks.frame_time))
         self._period = self._frames * ticks.frame_time
+        limits = self._config.idle_kick_timeout
+        shortest = min((it for it in (limits.player, limits.spectator) if it is not None), default=math.inf)
+        self._never_warned = min(shortest / 2, shortest - 2 * self._period)
+        """Idle for less than this, nobody is near a kick."""
         timers.define("idle", self._kick)
 
     def on_frame(self) -> None:
@@ -46,7 +50,8 @@ class Idleness:
             elif self._is_waiting(seat):
                 # Their clock only stands still, or somebody who keeps being killed would never be idle.
                 seat.active_at = min(now, seat.active_at + self._period)
-            self._warn(seat)
+            if seat.channel.warned or now - seat.active_at >= self._never_warned:
+                self._warn(seat)
 
     def _is_busy(self, seat: Seat) -> bool:
         awaits_friends = self._hosted and len(self._roster.people) == 1

@@ -3,14 +3,16 @@
 from collections.abc import Callable
 
 from vimp_host.clock import Clock
+from vimp_host.game.setup import Setup
 from vimp_host.room.members.outbox import Outbox
 from vimp_host.room.members.roster import Roster
 from vimp_host.room.members.seat import Seat
 from vimp_host.room.timers import NamedTimers
-from vimp_host.settings.game import GameConfig
 from vimp_host.wire.codes import CloseCode, ServerPort, TechCode
 
 _SMOOTHING = 0.1
+_JITTER = 5
+"""A smaller change of latency, in milliseconds, is not worth a message to everybody."""
 
 
 class Kicks:
@@ -18,14 +20,15 @@ class Kicks:
 
     def __init__(
         self,
-        config: GameConfig,
+        setup: Setup,
         clock: Clock,
         timers: NamedTimers,
         roster: Roster,
         outbox: Outbox,
         expel: Callable[[Seat, CloseCode], None],
     ) -> None:
-        self._config, self._now, self._roster = config, clock.monotonic, roster
+        self._config, self._now, self._roster = setup.config, clock.monotonic, roster
+        self._jitter = 0 if setup.as_0_1 else _JITTER
         self._outbox, self._expel = outbox, expel
         timers.define("ping", self._ping_or_kick)
 
@@ -52,7 +55,9 @@ class Kicks:
         channel.rtt = rtt = self._now() - channel.pinged_at
         channel.smoothed_rtt += (rtt - channel.smoothed_rtt) * _SMOOTHING
         channel.pinged_at, channel.missed_pings = None, 0
-        seat.stats["latency"] = round(rtt)
+        shown = seat.stats.get("latency")
+        if type(shown) is not int or not shown or abs(rtt - shown) >= self._jitter:
+            seat.stats["latency"] = round(rtt)
         if channel.smoothed_rtt > self._config.rtt.max_latency:
             self._kick(seat, TechCode.KICK_FOR_MAX_LATENCY, CloseCode.KICK_FOR_MAX_LATENCY)
         elif channel.extended:

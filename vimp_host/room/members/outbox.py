@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
+from vimp_host.native.basics import having
 from vimp_host.room.members.roster import Roster
 from vimp_host.room.members.seat import Seat
 from vimp_host.room.text import printable
@@ -21,8 +22,12 @@ class Outbox:
         self._send = send
         self._roster = roster
         self._public: deque[Message] = deque(maxlen=_MAX_PUBLIC)
+        self.listener: Callable[[ServerPort, Any, Seat | None], None] | None = None
+        """Hears whatever is given to `send` or `queue`."""
 
     def send(self, port: ServerPort, payload: Any, to: Seat | None = None) -> None:
+        if self.listener:
+            self.listener(port, payload, to)
         self.deliver(Message(port, payload), [to] if to else self._roster.audience)
 
     def deliver(self, message: Message, seats: Iterable[Seat]) -> None:
@@ -31,6 +36,8 @@ class Outbox:
                 self._send(conn, message)
 
     def queue(self, port: ServerPort, payload: Any, to: Seat | None = None) -> None:
+        if self.listener:
+            self.listener(port, payload, to)
         if to is None or not to.is_bot:
             (to.channel.queue if to else self._public).append(Message(port, payload))
 
@@ -60,9 +67,8 @@ class Outbox:
                 for seat in self._roster.people:
                     if seat.channel.conn is None or seat.channel.returning:
                         seat.channel.queue.append(message)
-        for seat in audience:
-            if seat.channel.queue:
-                self.catch_up(seat)
+        for seat in having(audience, "channel.queue"):
+            self.catch_up(seat)
 
     def _deliver_queued(self, message: Message, seats: Sequence[Seat]) -> None:
         self.deliver(message, seats)

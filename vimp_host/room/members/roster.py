@@ -23,6 +23,9 @@ class Roster:
         self.by_number: dict[int, Seat] = {}
         self.revision = 0
         """Goes up whenever who is here, or their name or team, changes."""
+        self.changed_stats: set[int] = set()
+        self.changed_panels: set[int] = set()
+        """The numbers of the seats whose cells may have changed. Whoever sends them empties it."""
 
     @property
     def everybody(self) -> list[Seat]:
@@ -75,6 +78,9 @@ class Roster:
     def remove(self, seat: Seat) -> None:
         (self.bots if seat.is_bot else self.people).remove(seat)
         del self.by_number[seat.number]
+        for cells in seat.stats, seat.panel:
+            cells.report[0].discard(seat.number)
+            cells.report = set(), 0
         self.attach(seat, None)
         self.revision += 1
 
@@ -124,5 +130,7 @@ class Roster:
     def _insert(self, seat: Seat) -> None:
         (self.bots if seat.is_bot else self.people).append(seat)
         self.by_number[seat.number] = seat
+        seat.stats.report = self.changed_stats, seat.number
+        seat.panel.report = self.changed_panels, seat.number
         self.attach(seat, seat.channel.conn)
         self.revision += 1

@@ -100,7 +100,9 @@ def _assignable(name: str) -> Any:
         old: Any = getattr(seat, name, Cells())
         if values is not old:
             slot.__set__(seat, cells := Cells(values.items()))
-            cells.changed = old.changed | dict.fromkeys([*old, *cells])
+            cells.report = old.report
+            for key in (*old.changed, *old, *cells):
+                cells.mark(key)
 
     return property(slot.__get__, assign)
 

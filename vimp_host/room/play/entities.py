@@ -1,13 +1,15 @@
 """The entities of one class: their ids, and their rows for a snapshot."""
 
 import itertools
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
 from keyword import iskeyword
 from typing import Any
 
 from vimp_host.errors import UserError
 from vimp_host.game.entity import Entity, shape_of
-from vimp_host.room.play.grid import Grid
+from vimp_host.native import twin
+from vimp_host.room.play.grid import Grid, cells_within
 from vimp_host.room.play.writes import report_writes, watch
 from vimp_host.wire.schema import Block
 from vimp_host.wire.table import Table
@@ -22,9 +24,6 @@ _AUDITED = 16
 _SCANS_A_FRAME = 100
 """A grid of moving entities makes each write to them slower, which costs about as much as this many scans."""
 
-Area = tuple[float, float, float, float]
-"""Left, top, right and bottom."""
-
 
 def row_reader(names: Sequence[str]) -> Callable[[Any], tuple[Any, ...]]:
     """Compiled if it can be: the interpreter reads attributes twice as fast as `attrgetter` does."""
@@ -33,13 +32,27 @@ def row_reader(names: Sequence[str]) -> Callable[[Any], tuple[Any, ...]]:
     return lambda thing: tuple([getattr(thing, name) for name in names])
 
 
-def _scanner(shape: Shape) -> Callable[[Iterable[Entity], float, float, float], list[Entity]]:
-    """Finds those within a distance along both axes, plus their reach if it varies. Compiled, as above."""
-    radius = getattr(shape, "radius", None)
-    is_named = isinstance(radius, str) and radius.isidentifier() and not iskeyword(radius)
-    reach = f"e.{radius}" if is_named else "shape.of(e).reach" if shape.size_fields else "0.0"
-    is_near = f"e.x - x <= (far := distance + {reach}) and x - e.x <= far and abs(e.y - y) <= far"
-    return eval(f"lambda live, x, y, distance: [e for e in live if {is_near}]", {"shape": shape})  # type: ignore[no-any-return]
+_cached_reader = lru_cache(maxsize=1024)(row_reader)
+
+
+@twin
+def read_rows(live: Mapping[int, Entity], names: tuple[str, ...]) -> dict[int, tuple[Any, ...]]:
+    return dict(zip(live, map(_cached_reader(names), live.values()), strict=True))
+
+
+@twin
+def scan(
+    tables: list[dict[int, Entity]], x: float, y: float, distance: float, radius_field: str | None
+) -> list[Entity]:
+    """Those within a distance along both axes, plus their own radius if a field has it."""
+    entities = itertools.chain.from_iterable([table.values() for table in tables])
+    if radius_field is None:
+        return [it for it in entities if abs(it.x - x) <= distance and abs(it.y - y) <= distance]
+    return [
+        it
+        for it in entities
+        if abs(it.x - x) <= (far := distance + getattr(it, radius_field)) and abs(it.y - y) <= far
+    ]
 
 
 def unregistered(thing: object, base: type) -> UserError:
@@ -65,8 +78,10 @@ class Group:
         """No less than that of any entity in the grid."""
         reach = self._reach
         self.reach_of: Callable[[Any], float] = self.shape.reach_reader() if self.varies else lambda _: reach
-        self._scan = _scanner(self.shape)
-        self._read = row_reader(names := [field.name for field in block.fields])
+        radius = getattr(self.shape, "radius", None)
+        self._radius_field = radius if isinstance(radius, str) else None
+        self._names = names = tuple(field.name for field in block.fields)
+        self._read = row_reader(names)
         self._cell_size, self._lags = cell_size, lags
         # Nothing tells of a change in a property.
         self._is_plain = not any(hasattr(getattr(kind, name, None), "__get__") for name in ("x", "y", *names))
@@ -115,60 +130,27 @@ class Group:
 
     def around(self, x: float, y: float, radius: float) -> list[Entity]:
         """At least those within `radius`. A grid does not change the order of moving ones."""
-        cells = self._cells_near(x, y, radius, radius)
-        if cells is not None and not self.block.hot:
-            return [entity for cell in cells for entity in cell.values()]
-        if cells is not None:
-            near = self.among(cells, (x - radius, y - radius, x + radius, y + radius))
-            return [self.live[id] for id in sorted(near, key=self._order.__getitem__)]
-        self._scans += 1
-        if self._scans > 3 * _SCANS_A_FRAME and len(self.live) > 64 and self._is_plain and not self._grid:
-            self._open_grid()
-        return self._scan(self.live.values(), x, y, radius + (0.0 if self.varies else self._reach))
-
-    def ids_in(self, area: Area) -> set[int]:
-        cells = self._cells_in(area)
-        return self.among([self.live] if cells is None else cells, area)
-
-    def swept_by(self, old: Area, new: Area) -> tuple[set[int], set[int]] | None:
-        """The ids near where an area's edges have swept, and those of them that are now in it.
-
-        None if `ids_in` would be quicker.
-        """
-        left, top, right, bottom = (
-            min(old[0], new[0]),
-            min(old[1], new[1]),
-            max(old[2], new[2]),
-            max(old[3], new[3]),
-        )
-        swept: list[dict[int, Entity]] = []
-        for side, (before, after) in enumerate(zip(old, new, strict=True)):
-            if before != after:
-                low, high = (before, after) if before < after else (after, before)
-                cells = self._cells_in((left, low, right, high) if side % 2 else (low, top, high, bottom))
-                if cells is None:
-                    return None
-                swept += cells
-        return {*itertools.chain(*swept)}, self.among(swept, new)
-
-    def _cells_in(self, area: Area) -> list[dict[int, Entity]] | None:
-        left, top, right, bottom = area
-        return self._cells_near(
-            (left + right) / 2, (top + bottom) / 2, (right - left) / 2, (bottom - top) / 2
-        )
-
-    def among(self, tables: Iterable[Mapping[int, Entity]], area: Area) -> set[int]:
-        """The ids of those whose shapes reach into an area."""
-        (left, top, right, bottom), reach = area, self._reach
-        if self.varies:
-            sized = ((id, e, self.reach_of(e)) for table in tables for id, e in table.items())
-            return {id for id, e, r in sized if left - r <= e.x <= right + r and top - r <= e.y <= bottom + r}
-        left, top, right, bottom = left - reach, top - reach, right + reach, bottom + reach
-        return {
-            id for table in tables for id, e in table.items() if left <= e.x <= right and top <= e.y <= bottom
-        }
+        if self._written:
+            self._catch_up()
+        grid = self._grid
+        cells = cells_within(grid.cells, self._cell_size, x, y, radius + self._reach) if grid else None
+        if cells is None:
+            self._scans += 1
+            if self._scans > 3 * _SCANS_A_FRAME and len(self.live) > 64 and self._is_plain and not self._grid:
+                self._open_grid()
+        tables = [self.live] if cells is None else cells
+        if self.varies and not self._radius_field:
+            entities = (entity for table in tables for entity in table.values())
+            near = [it for it in entities if max(abs(it.x - x), abs(it.y - y)) <= radius + self.reach_of(it)]
+        else:
+            near = scan(tables, x, y, radius + (0.0 if self.varies else self._reach), self._radius_field)
+        if cells is not None and self.block.hot:
+            near.sort(key=lambda entity: self._order[entity.id or 0])
+        return near
 
     def table(self, ends_frame: bool) -> Table:
+        if not (self.live or self._last_frame.rows or self._touched or self._written or self._scans):
+            return self._last_frame
         if not self.block.hot:
             self._catch_up()
         is_tracked = self.block.kind == "indexed32" and self._is_plain and not self._lags
@@ -184,12 +166,11 @@ class Group:
                 self._reach = 0.0 if self.varies else self._reach
                 self._written.update(dict.fromkeys(self.live))
             self._last_frame, self._held_back, self._touched = table, set(), {}
-            self._scans = max(0, self._scans - _SCANS_A_FRAME)
+            self._scans = self._scans - _SCANS_A_FRAME if self._scans > _SCANS_A_FRAME else 0
         return table
 
     def _read_all(self) -> Table:
-        read = self._read
-        rows = {id: read(entity) for id, entity in self.live.items()}
+        rows = read_rows(self.live, self._names)
         for id in self._held_back:
             rows.pop(id, None)
         return Table(self.block, rows)
@@ -228,12 +209,6 @@ class Group:
                     self._reach = max(self._reach, self.reach_of(entity))
                 if not self.block.hot:
                     self._touched[id] = self._order[id]
-
-    def _cells_near(self, x: float, y: float, half_x: float, half_y: float) -> list[dict[int, Entity]] | None:
-        if not self._grid:
-            return None
-        self._catch_up()
-        return self._grid.cells_near(x, y, half_x + self._reach, half_y + self._reach)
 
     def _free_id(self) -> int:
         """Ids go round, skipping those that clients still hold, for as long as there are others."""

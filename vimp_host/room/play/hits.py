@@ -37,6 +37,13 @@ class Judge:
         }
         self._targets = {group: Targets(frames, seconds) for some in self._prey.values() for group in some}
         self._crates = Targets(frames, seconds)
+        steps_bodies = any(motion.kind.body for motion in setup.motions.values())
+        self._foreseen = {
+            targets
+            for group, targets in self._targets.items()
+            if steps_bodies and group.kind.body and group.kind.body.is_foreseen
+        }
+        """Shooters see these in their own actor's time, and not in the past."""
 
     def contacts(self) -> Iterator[Contact]:
         """Since the last frame. What an earlier one's hook removes is left out of the later ones."""
@@ -50,21 +57,16 @@ class Judge:
 
     def report(self, contact: Contact, game: Game) -> None:
         time, projectile, flight, target = contact
-        is_crate = isinstance(target, Crate)
         if target is not None:
             place = flight.place_at(time)
-            if projectile.pierces and not is_crate:
-                flight.pierced[id(target)] = target
-            else:
-                flight.ends, flight.wall = time, None
-                self._scene.remove(projectile)
+            flight.ends, flight.wall = time, None
+        elif flight.wall:
+            place = flight.wall[1]
         else:
             self._scene.remove(projectile)
-            if not flight.wall:
-                game.on_expire(projectile)
-                return
-            place = flight.wall[1]
-        entity, crate = (None, target) if is_crate else (target, None)
+            return
+        self._scene.remove(projectile)
+        entity, crate = (None, target) if isinstance(target, Crate) else (target, None)
         game.on_hit(projectile, Hit(place.real, place.imag, abs(place - flight.start), entity, crate))
 
     def _prey_of(self, group: ProjectileGroup) -> list[Group]:
@@ -85,7 +87,8 @@ class Judge:
         sweeps, now = group.sweeps(), self._scene.flight_clock.now
         sources: list[Any] = [(self._targets[it], it.shape_of) for it in self._prey_of(group)]
         for targets, shape_of in *sources, (self._crates, attrgetter("shape")):
-            for approach in targets.approaches(sweeps, now):
+            seen = sweeps._replace(lag=0 * sweeps.lag) if targets in self._foreseen else sweeps
+            for approach in targets.approaches(seen, now):
                 projectile, target = group.live[approach.id], approach.target
                 if not self._passes(projectile, target):
                     time = approach.time_of_contact(shape_of(target), projectile._flight.radius)
@@ -95,7 +98,7 @@ class Judge:
             yield Contact(projectile._flight.ends, projectile, projectile._flight, None)
 
     def _passes(self, projectile: Any, target: Any) -> bool:
-        if target.level != projectile._flight.level or id(target) in projectile._flight.pierced:
+        if target.level != projectile._flight.level:
             return True
         shooter, victim = projectile.player, getattr(target, "player", None)
         if not (shooter and victim and victim.actor is target):

@@ -2,6 +2,7 @@
 
 from vimp_host.clock import Clock
 from vimp_host.game.setup import Setup
+from vimp_host.native import twin
 from vimp_host.room.members import Outbox, Roster, Seat
 from vimp_host.room.members.channel import READY
 from vimp_host.room.play.keyboard import StickKeyboard
@@ -15,44 +16,45 @@ class Inputs:
         self, setup: Setup, clock: Clock, ticks: Ticks, roster: Roster, stage: Stage, outbox: Outbox
     ) -> None:
         self._spectator_keys, self._spectators = setup.config.spectator_keys, setup.config.spectator_team
-        self._now, self._ticks, self._roster, self._stage = clock.monotonic, ticks, roster, stage
+        self._clock, self._ticks, self._roster, self._stage = clock, ticks, roster, stage
         self._hovers, self._outbox = setup.plugin.pointer == "hover", outbox
 
-    def apply(self, input: KeyInput | AimInput) -> None:
-        seat, round, ticks = self._roster.by_conn.get(input.conn), self._stage.round, self._ticks
-        if not seat or (channel := seat.channel).phase != READY:
+    def key(self, input: KeyInput) -> None:
+        conn, seq, is_down, name, view = input
+        seat = self._roster.by_conn.get(conn)
+        if not (seat and heard_from(seat, view, True, self._clock.time, self._ticks)):
             return
-        now = self._now()
-        if not (self._hovers and isinstance(input, AimInput) and input.flags & STILL):
-            seat.active_at = now
-        if input.view is not None:
-            channel.view_lag = (ticks.frame + 1 - input.view) * ticks.frame_time - (ticks.next_frame - now)
+        round = self._stage.round
         if not seat.alive:
-            if isinstance(input, KeyInput):
-                self._apply_for_dead(round, seat, input)
+            self._apply_for_dead(round, seat, input)
             return
-        channel.input_seq = input.seq
-        if isinstance(input, AimInput):
-            keys, flags = seat.keys, input.flags
-            keys.aim_x, keys.aim_y = input.x, input.y
-            keys.aiming, keys.double_tap = bool(flags & PRESSED), bool(flags & DOUBLE_TAP)
-            seat.hovering = self._hovers and bool(flags & HOVERING)
+        seat.channel.input_seq = seq
+        if not is_down:
+            round.keyboard.release(seat, name)
+        elif name in round.keyboard.of_living:
+            self._press(round, seat, name)
+
+    def aim(self, input: AimInput) -> None:
+        conn, seq, x, y, flags, view = input
+        seat, is_active = self._roster.by_conn.get(conn), not (self._hovers and flags & STILL)
+        if seat and heard_from(seat, view, is_active, self._clock.time, self._ticks) and seat.alive:
+            round, keys, seat.channel.input_seq = self._stage.round, seat.keys, seq
+            keys.aim_x, keys.aim_y = x, y
+            keys.aiming, keys.double_tap = flags & PRESSED != 0, flags & DOUBLE_TAP != 0
+            seat.hovering = self._hovers and flags & HOVERING != 0
             round.keyboard.derive(seat)
-            round.game.on_aim(seat, input.x, input.y)
-        elif not input.down:
-            round.keyboard.release(seat, input.name)
-        elif input.name in round.keyboard.of_living:
-            self._press(round, seat, input.name)
+            round.game.on_aim(seat, x, y)
 
     def tilt(self, input: StickInput) -> None:
         seat, keyboard = self._roster.by_conn.get(input.conn), self._stage.round.keyboard
         if seat and seat.alive and seat.channel.phase == READY and isinstance(keyboard, StickKeyboard):
-            seat.active_at, seat.channel.input_seq = self._now(), input.seq
+            seat.active_at, seat.channel.input_seq = self._clock.time, input.seq
             keyboard.tilt(seat, input.x, input.y)
 
     def _press(self, round: Round, seat: Seat, key: str) -> None:
         round.keyboard.press(seat, key)
-        self._outbox.refuse(seat, key, round.game.on_key(seat, key))
+        if (reason := round.game.on_key(seat, key)) is not None:
+            self._outbox.refuse(seat, key, reason)
 
     def _apply_for_dead(self, round: Round, seat: Seat, input: KeyInput) -> None:
         if input.name not in round.keyboard.of_dead:
@@ -66,3 +68,15 @@ class Inputs:
     def _watch_another(self, round: Round, seat: Seat, key: str) -> None:
         if step := (key == self._spectator_keys.next_player) - (key == self._spectator_keys.prev_player):
             round.watching.follow_next(seat, step)
+
+
+@twin
+def heard_from(seat: Seat, view: float | None, is_active: bool, now: float, ticks: Ticks) -> bool:
+    """Notes when they acted, and how old their picture was. False if they may send no input yet."""
+    if (channel := seat.channel).phase != READY:
+        return False
+    if is_active:
+        seat.active_at = now
+    if view is not None:
+        channel.view_lag = (ticks.frame + 1 - view) * ticks.frame_time - (ticks.next_frame - now)
+    return True

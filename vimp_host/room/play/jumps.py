@@ -2,14 +2,15 @@
 
 import copy
 import math
+from array import array
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from collections.abc import Set as AbstractSet
-from contextlib import suppress
-from itertools import pairwise
+from itertools import count, pairwise
 from typing import Any
 
 from vimp_host.game.entity import Entity
+from vimp_host.native import twin
 
 MOST_WATCHED = 2000
 """Of a class with more entities than this, only the jumps that are declared are known."""
@@ -19,7 +20,27 @@ _FRAMES = 4
 Jumps = Mapping[str, AbstractSet[int]]
 """By snapshot key, the ids that did not travel to their place from that of the frame before."""
 _NONE: AbstractSet[int] = frozenset()
-Places = dict[int, tuple[Any, Any]]
+
+
+@twin
+class Places:
+    """Where some entities are. It packs the numbers, since floats that outlive a frame are dear to free."""
+
+    __slots__ = ("_ids", "_index", "_xs", "_ys")
+
+    def __init__(self, live: Mapping[int, Entity]) -> None:
+        self._ids = [*live]
+        self._index: dict[int, int] | None = None
+        try:
+            self._xs = array("d", [it.x for it in live.values()])
+            self._ys = array("d", [it.y for it in live.values()])
+        except (TypeError, OverflowError):  # A place that is no number is for the encoder to report.
+            self._ids, self._xs, self._ys = [], array("d"), array("d")
+
+    def get(self, id: int) -> tuple[float, float] | None:
+        if self._index is None:
+            self._index = dict(zip(self._ids, count()))
+        return None if (at := self._index.get(id)) is None else (self._xs[at], self._ys[at])
 
 
 class JumpDetector:
@@ -37,23 +58,20 @@ class JumpDetector:
     def declare(self, id: int) -> None:
         self._declared.add(id)
 
-    def note_places(self) -> None:
-        if live := self._live:
-            self._ticks.append(
-                {id: (e.x, e.y) for id, e in live.items()} if len(live) <= MOST_WATCHED else {}
-            )
-
     def end_frame(self) -> AbstractSet[int]:
         if not self._live:
             self._frames.clear()
             self._ticks, self._declared = [], set()
             return _NONE
-        self.note_places()
+        note_places([self], MOST_WATCHED)
         self._frames.append(self._ticks)
         jumped, self._declared, self._ticks = self._declared, set(), []
-        # A place that is no number is for the encoder to report.
-        with suppress(TypeError, OverflowError):
-            jumped.update(filter(self._has_jumped, self._suspects()))
+        try:
+            for id in self._suspects():
+                if self._has_jumped(id):
+                    jumped.add(id)
+        except (TypeError, OverflowError):
+            pass  # A velocity that is no number is for the encoder to report.
         return jumped
 
     def so_far(self) -> AbstractSet[int]:
@@ -63,17 +81,11 @@ class JumpDetector:
         return trial.end_frame()
 
     def _suspects(self) -> list[int]:
-        """Those whose step in this frame is unlike their step in the last."""
-        frames, least = self._frames, self._least / 2
+        frames = self._frames
         if len(frames) < 2:
             return []
-        now, last, before = frames[-1][-1], frames[-2][-1], frames[max(-3, -len(frames))][-1]
-        return [
-            id
-            for id, (x, y) in now.items()
-            if (b := last.get(id))
-            and abs(x - 2 * b[0] + (a := before.get(id, b))[0]) + abs(y - 2 * b[1] + a[1]) > least
-        ]
+        before = frames[-3 if len(frames) > 2 else -2]
+        return changed_pace(frames[-1][-1], frames[-2][-1], before[-1], self._least / 2)
 
     def _has_jumped(self, id: int) -> bool:
         *earlier, ticks = self._frames
@@ -87,5 +99,27 @@ class JumpDetector:
         return bool(steps or past) and max(habits, default=0) < usual
 
 
+@twin
+def note_places(detectors: list[JumpDetector], most: int) -> None:
+    """At the end of each tick. Of more than `most` entities, none is noted."""
+    for detector in detectors:
+        if live := detector._live:
+            detector._ticks.append(Places(live if len(live) <= most else {}))
+
+
+@twin
+def changed_pace(now: Places, last: Places, before: Places, least: float) -> list[int]:
+    """Those whose step in this frame is unlike their step in the last."""
+    rows: Iterable[Any]
+    if now._ids == last._ids == before._ids:
+        rows = zip(now._ids, now._xs, now._ys, last._xs, last._ys, before._xs, before._ys, strict=True)
+    else:
+        places = zip(now._ids, now._xs, now._ys, strict=True)
+        rows = [(id, x, y, *b, *(before.get(id) or b)) for id, x, y in places if (b := last.get(id))]
+    return [
+        id for id, x, y, bx, by, ax, ay in rows if abs(x - 2.0 * bx + ax) + abs(y - 2.0 * by + ay) > least
+    ]
+
+
 def _steps(id: int, ticks: list[Places]) -> list[complex]:
-    return [complex(*b[id]) - complex(*a[id]) for a, b in pairwise(ticks) if id in a and id in b]
+    return [complex(*b) - complex(*a) for a, b in pairwise([it.get(id) for it in ticks]) if a and b]

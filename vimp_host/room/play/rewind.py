@@ -2,9 +2,11 @@
 
 import math
 from collections import deque
+from typing import Any
 
 from vimp_host.game.entity import Entity
 from vimp_host.game.setup import Setup
+from vimp_host.native import twin
 from vimp_host.room.members import Seat
 from vimp_host.room.play.entities import Group
 from vimp_host.room.play.jumps import Jumps
@@ -25,13 +27,13 @@ def rewind_for(seat: Seat | None, setup: Setup) -> float:
 
 
 class History:
-    def __init__(self, config: GameConfig) -> None:
+    def __init__(self, config: GameConfig, moving_keys: list[str]) -> None:
+        self._keys = moving_keys
         frames = config.max_rewind / (config.timers.time_step * config.timers.network_send_rate)
         self._frames: deque[tuple[float, dict[str, Rows], Jumps]] = deque(maxlen=math.ceil(frames) + 2)
 
     def add(self, time: float, tables: Tables, jumps: Jumps) -> None:
-        rows = {key: table.rows for key, table in tables.items() if table.block.hot}
-        self._frames.append((time, rows, jumps))
+        self._frames.append((time, {key: tables[key].rows for key in self._keys}, jumps))
 
     def poses(
         self, group: Group, then: float, x: float, y: float, half_x: float, half_y: float
@@ -54,16 +56,29 @@ class History:
             max(map(group.reach_of, group.live.values()), default=0) if group.varies else group.shape.reach
         )
         reach_x, reach_y = half_x + reach, half_y + reach
-        left, right, top, bottom = x - reach_x, x + reach_x, y - reach_y, y + reach_y
+        area = x - reach_x, y - reach_y, x + reach_x, y + reach_y
         poses: list[tuple[Entity, Pose]] = []
-        for id, a in early[1][key].items():
-            b = after.get(id, a)
-            if not left <= (seen_x := a[ix] + (b[ix] - a[ix]) * share) <= right:
-                continue
-            seen_y = a[iy] + (b[iy] - a[iy]) * share
+        for id, a, b, seen_x, seen_y in rows_within(early[1][key], after, share, ix, iy, area):
             # A row from before its birth belongs to an earlier holder of the id, whom nobody can hit now.
-            if top <= seen_y <= bottom and group.born.get(id, math.inf) <= early[0]:
+            if group.born.get(id, math.inf) <= early[0]:
                 entity = group.live[id]
                 turn = 0.0 if ia is None else math.remainder(b[ia] - a[ia], math.tau) * share
                 poses.append((entity, (seen_x, seen_y, entity.angle if ia is None else a[ia] + turn)))
         return poses
+
+
+@twin
+def rows_within(
+    early: Rows, late: Rows, share: float, ix: int, iy: int, area: tuple[float, ...]
+) -> list[Any]:
+    """Those that are in an area at `share` of their way: the id, both rows, and x and y there."""
+    left, top, right, bottom = area
+    found = []
+    for id, a in early.items():
+        b = late.get(id, a)
+        if (
+            left <= (x := a[ix] + (b[ix] - a[ix]) * share) <= right
+            and top <= (y := a[iy] + (b[iy] - a[iy]) * share) <= bottom
+        ):
+            found.append((id, a, b, x, y))
+    return found

@@ -11,7 +11,6 @@ from vimp_host.game.contract.declarations import takes
 from vimp_host.game.derived.maps import GameMap
 from vimp_host.game.entity import Entity, key_of
 from vimp_host.game.game import Game
-from vimp_host.game.movement import Movement
 from vimp_host.game.player import Keys
 from vimp_host.game.plugin import lists_moves
 from vimp_host.game.projectile import Projectile
@@ -21,6 +20,7 @@ from vimp_host.game.view import Camera
 from vimp_host.room.members import Roster, Seat
 from vimp_host.room.play.hits import Judge
 from vimp_host.room.play.keyboard import Keyboard, StickKeyboard
+from vimp_host.room.play.moves import Moves
 from vimp_host.room.play.polls import Polls
 from vimp_host.room.play.projectiles.triggers import Triggers
 from vimp_host.room.play.rewind import rewind_for
@@ -33,7 +33,6 @@ from vimp_host.world.terrain import Spawn
 
 _HOOKS = [name for name, value in vars(Game).items() if callable(value) and not name.startswith("_")]
 
-Move = Callable[[Entity, Keys, float], object]
 Profiler = Callable[[str, Callable[..., Any]], Callable[..., Any]]
 """Wraps a function so as to time it, given the name of the part that it counts towards."""
 
@@ -42,9 +41,11 @@ class Stage:
     """Holds the round in play. What is asked of it happens once the present event is done."""
 
     round: "Round"
-    data: Any
-    """The game's `room.data`."""
-    restart_round = end_match = False
+
+    def __init__(self) -> None:
+        self.data: Any = {}
+        """The game's `room.data`."""
+        self.restart_round = self.end_match = False
 
 
 class Round:
@@ -60,12 +61,12 @@ class Round:
     ) -> None:
         plugin, config = setup.plugin, setup.config
         self._setup, self._clock, self._roster, self._settle = setup, clock, roster, settle
-        self._moves: dict[type, Move] = {kind: self._bind(it.move) for kind, it in setup.motions.items()}
+        self._move_all = Moves({kind: it.move for kind, it in setup.motions.items()}).run
         self._dt = config.timers.time_step / 1000
         self._think_every = max(1, round(config.scripted.think_interval / config.timers.time_step))
         self._contact_arguments = 3 if setup.hears_contacts and takes(plugin.game.on_contact, 4) else 2
-        self._steps = 0
-        self._driven: dict[Seat, tuple[Move | None, Entity, Keys]] = {}
+        self._steps = self._steps_at_frame = 0
+        self._driven: dict[Seat, tuple[Entity | None, Keys]] = {}
         self.despawning: set[Seat] = set()
         self._timers: list[TimerHandle] = []
         self._timers_limit = 64
@@ -97,11 +98,7 @@ class Round:
     @property
     def time(self) -> float:
         """Seconds since it began."""
-        return (self._clock.monotonic() - self.started_at) / 1000
-
-    def _bind(self, move: Movement) -> Move:
-        function = move.function
-        return (lambda me, keys, dt: function(me, keys, dt, self.time)) if move.takes_time else function
+        return (self._clock.time - self.started_at) / 1000
 
     def start(self) -> None:
         for seat in self._roster.everybody:
@@ -121,27 +118,26 @@ class Round:
         if self.paused:
             return
         self._steps += 1
-        self.scene.begin_tick()
+        scene, dt = self.scene, self._dt
+        scene.begin_tick()
         # Bots take turns, so that no tick pays for all of them.
         if bots := self._roster.bots:
             for bot in bots[self._steps % self._think_every :: self._think_every]:
                 if bot.alive:
                     self._think(bot)
-        dt = self._dt
-        for move, actor, keys in self._driven.values():
-            if move:
-                move(actor, keys, dt)
-        self.scene.physics.step()
-        if self.scene.physics.touches:
+        self._move_all(self._driven.values(), dt, self.time, self._steps == self._steps_at_frame + 1)
+        scene.physics.step()
+        if scene.physics.touches:
             self._report_touches()
         if triggers := self._triggers:
-            self.scene.fly_to(self._steps * dt)
+            scene.fly_to(self._steps * dt)
             for projectile, shot in triggers.pulled():
                 self._fire(projectile, shot)
         self.game.tick(dt)
         self.keyboard.end_tick()
 
     def end_frame(self) -> None:
+        self._steps_at_frame = self._steps
         if not self._judge:
             return
         for contact in () if self.paused else self._judge.contacts():
@@ -230,9 +226,8 @@ class Round:
         for name in _HOOKS:
             if getattr(type(game), name) is not getattr(Game, name):
                 vars(game)[name] = profiler(name, getattr(game, name))
-        self._moves = {kind: profiler("move", move) for kind, move in self._moves.items()}
-        for seat in self._driven:
-            self._drive(seat)
+        if self._setup.motions:
+            self._move_all = profiler("move", self._move_all)
         vars(physics)["step"] = profiler("physics", physics.step)
         for timer in self._timers:
             timer.call = timer.call and profiler("timers", timer.call)
@@ -247,8 +242,9 @@ class Round:
         seat.weapon, old_place = None, seat.place
         seat.panel.update({name: field.value for name, field in self._setup.config.panel.fields.items()})
         actor = self.game.spawn(seat, at)
-        needs_actor = self._moves or _promises_a_value(self._setup.plugin.game.spawn)
-        if not isinstance(actor, kind := self._setup.actor) and (actor is not None or needs_actor):
+        if not isinstance(actor, kind := self._setup.actor) and (
+            actor is not None or self._setup.needs_actor
+        ):
             hint = "; for several classes of actor, write move=[...]" if isinstance(actor, Entity) else ""
             raise UserError(f"spawn must return an instance of {kind.__name__}, not {actor!r}{hint}")
         if actor is None:
@@ -280,7 +276,7 @@ class Round:
             self.keyboard.revive(seat)
 
     def _drive(self, seat: Seat) -> None:
-        self._driven[seat] = self._moves.get(type(seat.actor)), seat.actor, seat.keys
+        self._driven[seat] = seat.actor, seat.keys
         if self._triggers:
             self._triggers.follow(seat)
 
@@ -361,9 +357,3 @@ class Round:
             seat.last_place = seat.place
             self.scene.remove(actor)
             seat.actor = None
-
-
-def _promises_a_value(function: Callable[..., object]) -> bool:
-    """Going by its annotation, which may be text."""
-    returns = str(getattr(function, "__annotations__", {}).get("return"))
-    return not any(word in returns for word in ("None", "Optional", "Any"))

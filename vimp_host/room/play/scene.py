@@ -11,16 +11,18 @@ from vimp_host.game.entity import Entity, key_of, shape_of
 from vimp_host.game.projectile import Projectile
 from vimp_host.game.room import Hit
 from vimp_host.game.setup import Setup
+from vimp_host.native.basics import named_tuple
 from vimp_host.room.play.crates import CrateRows
 from vimp_host.room.play.entities import Group, unregistered
-from vimp_host.room.play.jumps import JumpDetector, Jumps
+from vimp_host.room.play.jumps import MOST_WATCHED, JumpDetector, Jumps, note_places
 from vimp_host.room.play.projectiles.flight import FlightClock
 from vimp_host.room.play.projectiles.group import ProjectileGroup
 from vimp_host.room.play.rewind import History
 from vimp_host.wire.fields import Audience
 from vimp_host.wire.frame import Tables
+from vimp_host.world.geometry import overlaps, point_distance, ray_distance
 from vimp_host.world.physics import Physics
-from vimp_host.world.shapes import Pose, overlaps, point_distance, ray_distance
+from vimp_host.world.shapes import Pose
 
 # Box2D keeps resting bodies a hair apart; this share of a shape's size closes that gap.
 _TOUCH_MARGIN = 0.02
@@ -46,15 +48,17 @@ class Scene:
         self.projectiles = [it for it in self._groups.values() if isinstance(it, ProjectileGroup)]
         self._by_base: dict[type, list[Group]] = {}
         self._turns = {kind: setup.turns(kind) for kind in self._groups}
-        self._history = History(setup.config)
+        self._history = History(setup.config, [it.block.key for it in self._groups.values() if it.block.hot])
         dt = setup.config.timers.time_step / 1000
         self._detectors = {
             group.block.key: JumpDetector(group.live, _LEAST_JUMP * map.terrain.step, dt)
             for group in self._groups.values()
             if _shows_movement(group)
         }
+        self._all_detectors = [*self._detectors.values()]
         self._places_are_noted = self._flights_are_stale = False
         self._rewinds_jumps = setup.hash_version >= 3
+        self.actor_keys: frozenset[str] = frozenset()
         self.jumps: Jumps = {}
         """Those of the last frame."""
         self.physics = Physics(
@@ -69,6 +73,7 @@ class Scene:
             raise UserError(f"{type(entity).__name__} is a projectile, so it cannot be a player's actor")
         group.add(entity, id, self._now())
         if id is not None:
+            self.actor_keys |= {group.block.key}
             self.declare_jump(entity)  # It has the row of its player's last actor.
         if entity.body:
             self.physics.add(entity, entity.body, group.shape, self._turns[group.kind])
@@ -111,20 +116,17 @@ class Scene:
 
     def begin_tick(self) -> None:
         if not self._places_are_noted:
-            for detector in self._detectors.values():
-                detector.note_places()
+            note_places(self._all_detectors, MOST_WATCHED)
         self._places_are_noted = False
 
     def groups_of(self, kind: type[Entity]) -> list[Group]:
         if not isinstance(kind, type):
-            raise UserError(f"Give a class, such as {type(kind).__name__}, and not one of its instances")
+            if isinstance(kind, Entity):
+                raise UserError(f"Give a class, such as {type(kind).__name__}, and not one of its instances")
+            raise UserError(f"Give one class of Entity, not {kind!r:.60}")
         if kind not in self._by_base:
             self._by_base[kind] = [group for known, group in self._groups.items() if issubclass(known, kind)]
         return self._by_base[kind]
-
-    @property
-    def actor_keys(self) -> list[str]:
-        return [group.block.key for group in self._groups.values() if group.of_actors]
 
     @property
     def crate_key(self) -> str | None:
@@ -132,28 +134,32 @@ class Scene:
 
     def gather(self, *, ends_frame: bool = False) -> Tables:
         """Every row, as it is now. The rows that end a frame are those that clients are about to get."""
-        tables = {group.block.key: group.table(ends_frame) for group in self._groups.values()}
+        tables = {}
+        for group in self._groups.values():
+            tables[group.block.key] = group.table(ends_frame)
         if self._crates:
             tables[self._crates.block.key] = self._crates.table()
         if ends_frame:
-            self.jumps = {key: ids for key, it in self._detectors.items() if (ids := it.end_frame())}
+            jumps = self.jumps = {}
+            for key, detector in self._detectors.items():
+                if ids := detector.end_frame():
+                    jumps[key] = ids
             self._places_are_noted = True
             self._history.add(self._now(), tables, self.jumps if self._rewinds_jumps else {})
         return tables
 
     def touching(self, entity: Entity, kind: type[Entity]) -> list[Any]:
         own = self._groups.get(type(entity))
-        shape = own.shape_of(entity) if own else shape_of(type(entity)).of(entity)
-        pose = entity.x, entity.y, entity.angle
-        margin = shape.reach * _TOUCH_MARGIN
-        return [
-            other
-            for group in self.groups_of(kind)
-            for other in group.around(entity.x, entity.y, shape.reach + margin)
-            if other is not entity
-            and other.level == entity.level
-            and overlaps(shape, pose, group.shape_of(other), (other.x, other.y, other.angle), margin)
-        ]
+        reach = own.reach_of(entity) if own else shape_of(type(entity)).of(entity).reach
+        margin, found = reach * _TOUCH_MARGIN, []
+        for group in self.groups_of(kind):
+            for other in group.around(entity.x, entity.y, reach + margin):
+                if other is not entity and other.level == entity.level:
+                    shape = own.shape_of(entity) if own else shape_of(type(entity)).of(entity)
+                    ours, theirs = (entity.x, entity.y, entity.angle), (other.x, other.y, other.angle)
+                    if overlaps(shape, ours, group.shape_of(other), theirs, margin):
+                        found.append(other)
+        return found
 
     def overlap(self, x: float, y: float, radius: float, kind: type, level: int, rewind: float) -> list[Any]:
         return [
@@ -182,7 +188,7 @@ class Scene:
                 distance = ray_distance(group.shape_of(entity), pose, x, y, dx, dy)
                 if distance is not None and distance < nearest:
                     nearest, found, crate = distance, entity, None
-        return Hit(x + dx * nearest, y + dy * nearest, nearest, found, crate)
+        return named_tuple(Hit, (x + dx * nearest, y + dy * nearest, nearest, found, crate))
 
     def _poses(
         self, group: Group, x: float, y: float, half_x: float, half_y: float, rewind: float

@@ -1,9 +1,10 @@
 """Where each player looks from: their actor, their camera's target, or somebody whom they follow."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from vimp_host.game.setup import Setup
+from vimp_host.native import twin
 from vimp_host.room.members import Roster, Seat
 
 
@@ -70,3 +71,9 @@ class Watching:
     def _choices(self, watcher: Seat) -> list[Seat]:
         allowed = [seat for seat in self.spawned if self._may_follow(watcher, seat)]
         return (self._skips_the_dead and [seat for seat in allowed if seat.alive]) or allowed
+
+
+@twin
+def eyes_of(seats: Iterable[Seat], eye_of: Callable[[Seat], Eye | None]) -> list[Eye | None]:
+    """The compiled twin asks only about those whose camera is not on their own actor."""
+    return [*map(eye_of, seats)]

@@ -14,7 +14,7 @@ class Trickle:
 
     def __init__(self, score_column: int | None) -> None:
         self._column = score_column
-        self._sent = ScoreTable({}, {})
+        self._sent = self._seen = ScoreTable({}, {})
         self._turns: list[tuple[int, int]] = []
 
     def follow(self, table: ScoreTable, is_due: bool) -> ScoreTable:
@@ -22,10 +22,11 @@ class Trickle:
         sent = self._sent.rows
         if len(table.rows) <= CROWD:
             self._sent = table
-        elif is_due or sent.keys() != table.rows.keys():
+        elif is_due or (table is not self._seen and sent.keys() != table.rows.keys()):
             fresh = self._freshest(table) if is_due else ()
             rows = {key: row if key in fresh else sent.get(key, row) for key, row in table.rows.items()}
             self._sent = ScoreTable(rows, table.heads)
+        self._seen = table
         return self._sent
 
     def _freshest(self, table: ScoreTable) -> set[tuple[int, int]]:

@@ -2,13 +2,15 @@
 
 import json
 from collections.abc import Callable, Sequence
-from numbers import Integral, Real
+from numbers import Real
 from typing import Any, NamedTuple
 
 import msgpack
 
 from vimp_host.errors import UserError
+from vimp_host.native.basics import having
 from vimp_host.room.members import Outbox, Seat
+from vimp_host.room.values import plain_number
 from vimp_host.wire.codes import ServerPort
 from vimp_host.wire.patches import Patch, diff
 
@@ -51,7 +53,10 @@ class DataSync:
             self._held[seat] = self._held[seat]._replace(walls=Copy())
 
     def send(self, room_data: dict[str, Any], walls: dict[str, bool], seats: Sequence[Seat]) -> None:
-        room = self._room = self._copy(room_data, self._room, "room.data")
+        is_unused = type(room_data) is dict and not (room_data or walls or self._room.plain or self._held)
+        if is_unused and not (having(seats, "data") or having(seats, "windows")):
+            return
+        room = self._room = self.copy(room_data, self._room, "room.data")
         if walls != self._walls.plain:
             self._walls = Copy(plain=dict(walls))
         # Nearly everybody holds the same of what is shared. A copy is kept so that its id stays its own.
@@ -62,26 +67,20 @@ class DataSync:
                 patches[key] = diff(was.plain, now.plain), was
             return patches[key][0]
 
+        is_shared = room.plain or walls
         for seat in seats:
-            has_any = room.plain or walls or seat.data or seat.windows or seat in self._held
-            if not (has_any and seat.channel.extended):
+            if not ((is_shared or seat.data or seat.windows or seat in self._held) and seat.channel.extended):
                 continue
             old = self._held.get(seat, _NOTHING)
-            data = self._copy(seat.data, old.data, "player.data")
-            windows = self._copy(seat.windows, old.windows, "A player's windows")
+            data = self.copy(seat.data, old.data, "player.data")
+            windows = self.copy(seat.windows, old.windows, "A player's windows")
             now = self._held[seat] = _Held(room, data, windows, self._walls)
             parts = zip(_Held._fields, old, now, strict=True)
             changes = {name: patch_of(was, copy) for name, was, copy in parts if was is not copy}
             if changes := {name: patch for name, patch in changes.items() if patch}:
                 self._outbox.send(ServerPort.GAME_DATA, changes, seat)
 
-    def whole(self, room_data: dict[str, Any], seat: Seat | None) -> dict[str, Any]:
-        """For an onlooker, who cannot use windows."""
-        held = self._held.get(seat, _NOTHING) if seat else _NOTHING
-        own = self._copy(seat.data if seat else {}, held.data, "player.data")
-        return {"room": self._copy(room_data, self._room, "room.data").plain, "data": own.plain}
-
-    def _copy(self, data: object, last: Copy, what: str) -> Copy:
+    def copy(self, data: object, last: Copy, what: str) -> Copy:
         """It is `last` itself if nothing has changed."""
         try:
             if not isinstance(data, dict):
@@ -107,6 +106,6 @@ _NOTHING = _Held()
 
 def _number(value: object) -> float:
     if isinstance(value, Real):
-        return int(value) if isinstance(value, Integral) and abs(int(value)) < 2**63 else float(value)
+        return plain_number(value)
     hint = "; store its id" if hasattr(value, "id") else ""
     raise TypeError(f"it holds {value!r}, and not only dicts, lists, text, numbers, booleans and None{hint}")

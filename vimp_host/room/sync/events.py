@@ -62,6 +62,8 @@ class EventQueue:
 
     def take(self) -> tuple[Events, Events]:
         """All of them, and those of the present round."""
+        if not (self._own or self._inherited):
+            return NO_EVENTS, NO_EVENTS
         own = self._events(self._own) if self._own else NO_EVENTS
         everything = self._events(self._all()) if self._inherited else own
         self.clear()

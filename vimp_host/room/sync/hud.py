@@ -47,7 +47,8 @@ class Hud:
             return "t:0"
         if self._match.waiting:
             return f"t:{int(self._setup.config.timers.map_time // 1000)}"
-        for countdown in reversed(self._stage.round.countdowns.values()):
+        countdowns = self._stage.round.countdowns
+        for countdown in reversed(countdowns.values()) if countdowns else ():
             if countdown.call:
                 return f"t:{int((countdown.due - self._clock.monotonic()) // 1000)}"
         return f"t:{int(self._timers.left('map') // 1000)}"
@@ -88,7 +89,7 @@ class Hud:
             "results": results,
             "votes": self._votes.tally() + self._owner.tally(),
             "caption": self._stage.round.caption,
-            "watchable": bool(self._stage.round.watching.spawned),
+            "watchable": bool(self._stage.round.watching.spawned) and not self._stage.round.paused,
         }
 
     def _row(self, seat: Seat) -> dict[str, Any]:

@@ -3,20 +3,20 @@
 import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from collections.abc import Set as AbstractSet
+from itertools import compress
 from typing import Any, NamedTuple
 
 from vimp_host.game.entity import Entity, has_place, is_always_visible
 from vimp_host.game.setup import Setup
+from vimp_host.native.basics import named_tuple
 from vimp_host.room.members import Roster, Seat
+from vimp_host.room.play.entities import Group
 from vimp_host.room.play.round import Round
-from vimp_host.room.play.watching import Eye
-from vimp_host.room.sync.nearby import Stills, Things
+from vimp_host.room.play.watching import Eye, eyes_of
+from vimp_host.room.sync.nearby import STILL_MARGIN, AreaIndex, Things, add_own_actors, ids_in_view
 from vimp_host.room.sync.snapshot import Snapshot
-from vimp_host.room.sync.tracked import NOBODY
 from vimp_host.wire.fields import Audience
-
-Ids = Mapping[str, AbstractSet[int]]
+from vimp_host.wire.sync.rows import Ids
 
 
 class Sight(NamedTuple):
@@ -47,10 +47,11 @@ class Interest:
             key: it for key, it in groups.items() if self._view and not is_always_visible(it.kind)
         }
         placed = [group for group in self._hidden.values() if has_place(group.kind)]
-        self._moving = [group for group in placed if group.block.hot or group in round.scene.projectiles]
-        self._still = [group for group in placed if group not in self._moving]
+        self._still = [it for it in placed if not (it.block.hot or it in round.scene.projectiles)]
+        self._moving = [group for group in placed if group not in self._still]
         self._placeless = [group for group in self._hidden.values() if not has_place(group.kind)]
-        self._stills = Stills(self._view, self._still) if self._view and self._still else None
+        self._indexes: dict[str, AreaIndex] = {}
+        """Those of the still classes."""
 
     def sights(self, snapshot: Snapshot, seats: Sequence[Seat]) -> list[Sight]:
         sights, flown = self._sights(snapshot, seats), self._round.scene.projectiles
@@ -65,7 +66,8 @@ class Interest:
         seen = self._in_view(snapshot, seats) if self._view else [None] * len(seats)
         secrets = self._secrets(snapshot)
         if not (secrets or snapshot.addressed):
-            return [EVERYTHING if ids is None else Sight(ids, _NO_SECRETS, fog=True) for ids in seen]
+            fogged = _NO_SECRETS, True, EVERYTHING.shots
+            return [EVERYTHING if ids is None else named_tuple(Sight, (ids,) + fogged) for ids in seen]  # noqa: RUF005
         sights = []
         for seat, ids in zip(seats, seen, strict=True):
             own = {
@@ -97,9 +99,9 @@ class Interest:
         """An event that is addressed goes to its addressees, wherever it happens, and to nobody else."""
         ids = dict(ids)
         for key, addressed in snapshot.addressed.items():
-            in_view = ids.get(key, snapshot.events[key].rows.keys())
+            in_view = ids.get(key, snapshot.events[key].rows)
             ids[key] = {
-                *(in_view - addressed.keys()),
+                *(n for n in in_view if n not in addressed),
                 *(n for n, to in addressed.items() if seat.number in to),
             }
         return ids
@@ -108,22 +110,29 @@ class Interest:
         """For each seat the ids by key, or None if nothing is hidden from it."""
         view, eye_of = self._view, self._round.watching.eye_of
         assert view
-        limited = {seat: eye_of(seat) for seat in seats if seat.alive or view.watchers != "everything"}
-        eyes = {eye.seat: eye for eye in limited.values() if eye}
-        teams = {seat.team for seat in eyes} if view.shared else set()
-        friends = (
-            [seat for seat in self._roster.everybody if seat.alive and seat.team in teams] if teams else []
-        )
-        eyes |= {seat: eye for seat in friends if (eye := eye_of(seat))}
+        blinkered = [seat for seat in seats if seat.alive] if view.watchers == "everything" else seats
+        eyes, things = eyes_of(blinkered, eye_of), self._things(snapshot)
+        blind = dict.fromkeys([*things, *self._hidden], ())
+        if view.shared:
+            seen = self._look_together(snapshot, things, [*filter(None, eyes)], blind)
+        else:
+            seen = self._look(snapshot, things, [*filter(None, eyes)])
+        if len(seen) == len(seats):
+            return seen
+        in_view = dict.fromkeys(blinkered, blind) | dict(zip(compress(blinkered, eyes), seen, strict=True))
+        return [*map(in_view.get, seats)]
 
-        things = self._things(snapshot)
-        seen = dict(zip(eyes, self._look(snapshot, things, [*eyes.values()]), strict=True))
-        blind = dict.fromkeys([*things, *self._hidden], NOBODY)
+    def _look_together(
+        self, snapshot: Snapshot, things: dict[str, Things], eyes: list[Eye], blind: Ids
+    ) -> list[Any]:
+        """What each eye sees with the help of its team's living players."""
+        teams = {eye.seat.team for eye in eyes}
+        friends = [seat for seat in self._roster.everybody if seat.alive and seat.team in teams]
+        everybody = {eye.seat: eye for eye in (*eyes, *map(self._round.watching.eye_of, friends)) if eye}
+        seen = dict(zip(everybody, self._look(snapshot, things, [*everybody.values()]), strict=True))
         by_team = {team: _merged([blind, *(seen[it] for it in friends if it.team == team)]) for team in teams}
-        for seat in seen if teams else ():
-            seen[seat] = by_team[seat.team] if seat.alive else _merged([by_team[seat.team], seen[seat]])
-        in_view = {seat: seen[eye.seat] if eye else blind for seat, eye in limited.items()}
-        return [in_view.get(seat) for seat in seats]
+        seats = [eye.seat for eye in eyes]
+        return [by_team[it.team] if it.alive else _merged([by_team[it.team], seen[it]]) for it in seats]
 
     def _things(self, snapshot: Snapshot) -> dict[str, Things]:
         scene, state = self._round.scene, snapshot.state
@@ -141,17 +150,16 @@ class Interest:
         """What each eye sees by itself."""
         view = self._view
         assert view
-        half_x, half_y = view.width / 2, view.height / 2
-        areas = [
-            (x - half_x / zoom, y - half_y / zoom, x + half_x / zoom, y + half_y / zoom)
-            for _, x, y, zoom in eyes
+        half_x, half_y, margin = view.width / 2, view.height / 2, STILL_MARGIN * min(view.width, view.height)
+        finders = [(key, _indexed(some), half_x, half_y) for key, some in things.items()]
+        finders += [
+            (it.block.key, self._index_of(it, snapshot), half_x + margin, half_y + margin)
+            for it in self._still
         ]
-        placeless = {it.block.key: snapshot.state[it.block.key].rows.keys() for it in self._placeless}
-        stills: list[Any] = self._stills.near(snapshot, eyes) if self._stills else [{}] * len(eyes)
-        seen = [placeless | ids for ids in stills]
-        for key, some in things.items():
-            for ids, near in zip(seen, some.within(areas), strict=True):
-                ids[key] = near
+        seen = ids_in_view(eyes, finders)
+        for group in self._placeless:
+            for ids in seen:
+                ids[group.block.key] = snapshot.state[group.block.key].rows
         lookups = (
             {
                 key: dict(zip(some.ids, zip(some.places, some.reaches, strict=True), strict=True))
@@ -160,16 +168,24 @@ class Interest:
             if view.walls
             else {}
         )
-        for eye, ids in zip(eyes, seen, strict=True):
+        for eye, ids in zip(eyes, seen, strict=True) if view.walls or view.sees else ():
             if view.walls:
                 self._hide_behind_walls(eye, ids, lookups)
             if view.sees:
                 for key, group in self._hidden.items():
                     ids[key] = {id for id in ids[key] if view.sees(eye.seat, group.live[id])}
-            seat = eye.seat
-            if seat.actor and seat.actor_key in self._hidden and seat.id not in ids[seat.actor_key]:
-                ids[seat.actor_key] = {*ids[seat.actor_key], seat.id}
+        add_own_actors(eyes, seen)
         return seen
+
+    def _index_of(self, group: Group, snapshot: Snapshot) -> AreaIndex:
+        key = group.block.key
+        # No change in a row tells of a place that is not sent.
+        if key not in self._indexes or not {"x", "y"} <= group.block.positions.keys():
+            self._indexes[key] = _indexed(Things.of(group, snapshot.state[key].rows))
+        elif changes := snapshot.changes.get(key):
+            present = [id for id, row in changes.rows.items() if row is not None]
+            self._indexes[key].update(Things.of(group, present), changes.rows)
+        return self._indexes[key]
 
     def _hide_behind_walls(
         self, eye: Eye, ids: dict[str, Any], lookups: Mapping[str, Mapping[int, Any]]
@@ -197,5 +213,11 @@ class Interest:
         return any(ray(eye.x, eye.y, angle + turn, needed, level) >= needed for turn in {0, side, -side})
 
 
-def _merged(sights: Sequence[Ids]) -> dict[str, AbstractSet[int]]:
+def _indexed(things: Things) -> AreaIndex:
+    index = AreaIndex()
+    index.update(things)
+    return index
+
+
+def _merged(sights: Sequence[Ids]) -> Ids:
     return {key: set().union(*(sight[key] for sight in sights)) for key in sights[0]}

@@ -1,22 +1,17 @@
-"""Finds what is in each camera's rectangle, for hundreds of cameras a frame."""
+"""Finds what is in each camera's rectangle."""
 
-from collections.abc import Iterable, Sequence
-from collections.abc import Set as AbstractSet
-from itertools import pairwise
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any, NamedTuple, Self, cast
 
 import numpy as np
 
-from vimp_host.game.view import View
-from vimp_host.room.members import Seat
-from vimp_host.room.play.entities import Area, Group
+from vimp_host.native import twin
+from vimp_host.room.play.entities import Group
 from vimp_host.room.play.projectiles.group import ProjectileGroup
 from vimp_host.room.play.watching import Eye
-from vimp_host.room.sync.snapshot import Snapshot
-from vimp_host.room.sync.tracked import NOBODY, Tracked
 
-# Still entities are sent up to this share of the view's shorter side early, to look for them less often.
 STILL_MARGIN = 1 / 16
+"""Still entities are sent this share of the view's shorter side early, as a predicted camera runs ahead."""
 
 
 class Things(NamedTuple):
@@ -39,72 +34,41 @@ class Things(NamedTuple):
         entities = [*map(group.live.__getitem__, ids := [*ids])]
         return cls(ids, [(it.x, it.y) for it in entities], [*map(group.reach_of, entities)])
 
-    def within(self, areas: Sequence[Area]) -> list[AbstractSet[int]]:
-        """For each area, the ids of those that reach into it."""
-        if not (self.ids and areas):
-            return [NOBODY] * len(areas)
-        (x, y), reach = np.array(self.places, float).T, np.array(self.reaches, float)
-        left, top, right, bottom = np.array(areas, float).T[:, :, None]
+
+@twin
+class AreaIndex:
+    def __init__(self) -> None:
+        self._ids, self._edges = np.zeros(0, np.int64), np.zeros((4, 0))
+
+    def update(self, things: Things, gone: Collection[int] = ()) -> None:
+        """Adds the things, or moves them if they are here already."""
+        (x, y), reach = np.array(things.places, float).reshape(-1, 2).T, np.array(things.reaches, float)
+        stays = ~np.isin(self._ids, [*things.ids, *gone])
+        self._ids = np.append(self._ids[stays], np.array(things.ids, np.int64))
         with np.errstate(invalid="ignore"):
-            near = (left <= x + reach) & (x - reach <= right) & (top <= y + reach) & (y - reach <= bottom)
-        area_of, found = np.divmod(np.flatnonzero(near), len(self.ids))
-        ids = np.array(self.ids)[found].tolist()
-        ends = np.searchsorted(area_of, np.arange(len(areas) + 1)).tolist()
-        return [set(ids[start:end]) if start < end else NOBODY for start, end in pairwise(ends)]
+            self._edges = np.hstack([self._edges[:, stays], [x - reach, y - reach, x + reach, y + reach]])
+
+    def _within(self, eyes: list[Eye], half_x: float, half_y: float) -> list[Collection[int]]:
+        x, y, zoom = np.array([eye[1:] for eye in eyes], float).reshape(-1, 3).T[:, :, None]
+        (left, top, right, bottom), far_x, far_y = self._edges, half_x / zoom, half_y / zoom
+        near = (x - far_x <= right) & (left <= x + far_x) & (y - far_y <= bottom) & (top <= y + far_y)
+        return [set(self._ids[row].tolist()) for row in near]
 
 
-class Stills:
-    """Follows the still entities round each camera. It builds on its last answer: ask at each snapshot."""
-
-    def __init__(self, view: View, groups: Sequence[Group]) -> None:
-        self._view, self._groups = view, {group.block.key: group for group in groups}
-        self._last: dict[Seat, tuple[Area, dict[str, Tracked]]] = {}
-        self._revision = 0
-
-    def near(self, snapshot: Snapshot, eyes: Sequence[Eye]) -> list[dict[str, Tracked]]:
-        """For each eye, the ids by key. The next call changes those sets."""
-        self._revision += 1
-        self._move_areas(eyes)
-        seen = [ids for _, ids in self._last.values()]
-        for key, group in self._groups.items():
-            if changes := snapshot.changes.get(key):
-                touched = frozenset(changes.rows)
-                areas = [area for area, _ in self._last.values()]
-                present = Things.of(group, (id for id, row in changes.rows.items() if row is not None))
-                for ids, near in zip(seen, present.within(areas), strict=True):
-                    ids[key].revise(touched, near, self._revision)
-        return seen
-
-    def _move_areas(self, eyes: Sequence[Eye]) -> None:
-        known, self._last = self._last, {}
-        half_x, half_y = self._view.width / 2, self._view.height / 2
-        usual_margin = 2 * min(half_x, half_y) * STILL_MARGIN
-        for seat, x, y, zoom in eyes:
-            far_x, far_y, margin = half_x / zoom, half_y / zoom, usual_margin / zoom
-            view = x - far_x, y - far_y, x + far_x, y + far_y
-            if not (last := known.get(seat)):
-                area = _padded(view, view, margin)
-                last = area, {key: Tracked(group.ids_in(area)) for key, group in self._groups.items()}
-            elif not _fits(view, last[0], margin):
-                (old, ids), area = last, _padded(view, last[0], margin)
-                for key, group in self._groups.items():
-                    swept = group.swept_by(old, area) or (ids[key], group.ids_in(area))
-                    ids[key].revise(*swept, self._revision)
-                last = area, ids
-            self._last[seat] = last
+@twin
+def ids_in_view(eyes: list[Eye], finders: list[tuple[str, AreaIndex, float, float]]) -> list[dict[str, Any]]:
+    """For each eye, by key, those that reach into its view. A finder has half the view's width and height."""
+    seen: list[dict[str, Any]] = [{} for _ in eyes]
+    for key, index, half_x, half_y in finders:
+        for ids, near in zip(seen, index._within(eyes, half_x, half_y), strict=True):
+            ids[key] = near
+    return seen
 
 
-def _fits(view: Area, area: Area, margin: float) -> bool:
-    return (
-        0 <= view[0] - area[0] <= margin
-        and 0 <= view[1] - area[1] <= margin
-        and 0 <= area[2] - view[2] <= margin
-        and 0 <= area[3] - view[3] <= margin
-    )
-
-
-def _padded(view: Area, last: Area, margin: float) -> Area:
-    """Most of the margin goes on the side to which the view is moving."""
-    moved = ((view[axis] + view[axis + 2] - last[axis] - last[axis + 2]) / 2 for axis in (0, 1))
-    right, down = (margin / 2 + max(-0.4 * margin, min(far, 0.4 * margin)) for far in moved)
-    return view[0] - margin + right, view[1] - margin + down, view[2] + right, view[3] + down
+@twin
+def add_own_actors(eyes: list[Eye], seen: list[dict[str, Any]]) -> None:
+    """Wherever a camera is, it shows the actor of its owner."""
+    for eye, ids in zip(eyes, seen, strict=True):
+        seat = eye.seat
+        if seat.actor and (key := seat.actor_key) in ids and seat.id not in ids[key]:
+            ids[key] = {*ids[key], seat.id}

@@ -1,6 +1,6 @@
 """Keeps clients up to date: the map and a keyframe on loading, then a snapshot and the HUD each frame."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import groupby
 from typing import Any, Protocol
 
@@ -8,10 +8,10 @@ from vimp_host.clock import Clock
 from vimp_host.game.derived.maps import GameMap
 from vimp_host.game.room import CROWD
 from vimp_host.game.setup import Setup
+from vimp_host.native.basics import having
 from vimp_host.room.events import Clamped, Logged, Outlet
 from vimp_host.room.match import ScoreTable
 from vimp_host.room.members import Outbox, Phase, Roster, Seat
-from vimp_host.room.play.entities import row_reader
 from vimp_host.room.play.round import Stage
 from vimp_host.room.sync.crowd import Trickle, roster_changes
 from vimp_host.room.sync.data import DataSync
@@ -21,18 +21,24 @@ from vimp_host.room.sync.interest import EVERYTHING, Interest, Sight
 from vimp_host.room.sync.snapshot import Snapshot
 from vimp_host.room.sync.sync_viewer import SyncViewer
 from vimp_host.room.sync.viewer import Viewer
-from vimp_host.wire import sync
+from vimp_host.room.sync.views import ViewLister, ViewPacker, Views
 from vimp_host.wire.codes import ServerPort, TechCode
-from vimp_host.wire.header import STATE_SIZE, pack_steady_view, pack_view
 from vimp_host.wire.messages import Message
 from vimp_host.wire.table import Table
-
-Views = Sequence[tuple[int, Viewer | SyncViewer, bytes]]
 
 
 class FrameOutlet(Outlet, Protocol):
     def frame(self, snapshot: Snapshot, views: Views) -> None:
         """Comes once a frame, even if nobody is watching. Send each connection what its viewer `write`s."""
+
+    def flush(self) -> None:
+        """What has been sent so far should not wait for the rest, which will take a while."""
+
+
+class _Viewers(dict[Seat, Viewer | SyncViewer]):
+    def __missing__(self, seat: Seat) -> Viewer | SyncViewer:
+        self[seat] = SyncViewer() if seat.channel.sync else Viewer()
+        return self[seat]
 
 
 class Replicator:
@@ -52,13 +58,13 @@ class Replicator:
         self._setup, self._clock, self._stage, self._roster = setup, clock, stage, roster
         self._outbox, self._hud, self._outlet = outbox, hud, outlet
         self._on_clamp = None if strict else lambda key, field: outlet.notice(Clamped(key, field))
-        self._state_of = {kind: self._state_reader(kind) for kind in setup.kinds}
-        self._padding = (0.0,) * (STATE_SIZE - len(setup.state_fields(setup.actor)))
-        self._viewers: dict[Seat, Viewer | SyncViewer] = {}
+        self._lister = ViewLister(ViewPacker(setup, stage))
+        self._viewers = _Viewers()
         self._sights: dict[Seat, Sight] = {}
         self._data = DataSync(outbox, None if strict else lambda problem: outlet.notice(Logged(problem)))
         score = setup.config.stat.get("score")
         self._trickle = Trickle(score.key if score else None)
+        self._sends_scores = setup.config.stat_mode != "leaderboard"
         self._own_scores: ScoreTable | None = None
         self._second = 0.0
         self._time_cell, self._latest_hud = "", HudState(None, {})
@@ -77,11 +83,11 @@ class Replicator:
         """For a client that is ready, and stays so."""
         self._outbox.deliver(map.swap_message, [seat])
         self._data.forget_walls(seat)
-        self._viewer_of(seat).clear()
+        self._viewers[seat].clear()
 
     def send_keyframe(self, seat: Seat) -> None:
         self.forget(seat)
-        viewer = self._viewer_of(seat)
+        viewer = self._viewers[seat]
         world = {} if seat.channel.sync else self._stage.round.scene.gather()
         self._outbox.deliver(viewer.keyframe(world, self._clock.now()), [seat])
         viewer.hud = HudState(scores := self._hud.scores(), {})
@@ -108,7 +114,7 @@ class Replicator:
         keys = [key for key in self._setup.schema.blocks if key != map.crate_key]
         self._outbox.send(ServerPort.CLEAR, keys)
         for seat in self._roster.audience:
-            self._viewer_of(seat).clear()
+            self._viewers[seat].clear()
 
     def forget(self, seat: Seat) -> None:
         self._viewers.pop(seat, None)
@@ -118,32 +124,25 @@ class Replicator:
         """At the last frame. None if they have been shown nothing."""
         return self._sights.get(seat) if self._setup.plugin.view else EVERYTHING
 
-    def data_for(self, seat: Seat | None) -> dict[str, Any]:
-        return self._data.whole(self._stage.data, seat) | {"walls": dict(self._stage.round.terrain.changes)}
-
     def send_frame(self, seq: int) -> list[Seat]:
         """Returns those whose subprotocol cannot carry the frame. They are sent nothing."""
         self.send_changed_roles()
-        audience, viewers, scene = self._roster.audience, self._viewers, self._stage.round.scene
+        audience, scene = self._roster.audience, self._stage.round.scene
         state, (events, own_events) = scene.gather(ends_frame=True), self.events.take()
         snapshot = self.snapshot = Snapshot(
             seq, self._clock.now(), state, self.snapshot, events, scene.actor_keys, scene.jumps
         )
         self.hashed = [*snapshot.changes.values(), *own_events.tables.values()]
-        for table in snapshot.frame.tables.values():
+        for table in (*snapshot.changes.values(), *snapshot.events.values()):
             table.check(self._on_clamp)
-        older = [seat for seat in audience if not seat.channel.sync]
-        outgrown = (
-            older if older and (self._stage.round.terrain.changes or not snapshot.fits_format_5) else []
-        )
-        audience = [seat for seat in audience if seat.channel.sync] if outgrown else audience
-        views: list[Any] = []
+        newer, outgrown = having(audience, "channel.sync"), []
+        if len(newer) < len(audience) and (self._stage.round.terrain.changes or not snapshot.fits_format_5):
+            outgrown, audience = [seat for seat in audience if not seat.channel.sync], newer
         self._sights = dict(zip(audience, self._interest.sights(snapshot, audience), strict=True))
-        for seat, sight in self._sights.items():
-            viewer = viewers.get(seat) or self._viewer_of(seat)
-            viewer.sight = sight
-            views.append((seat.channel.conn, viewer, self._view(seat, sight)))
-        self._outlet.frame(snapshot, views)
+        self._outlet.frame(snapshot, self._lister.views(self._sights, self._viewers, self._stage.round.time))
+        new_scores = len(self._roster.changed_stats) if self._sends_scores else 0
+        if len(self._roster.changed_panels) + new_scores > CROWD:
+            self._outlet.flush()
         self._send_panels(audience)
         self._send_hud(audience)
         self._send_data(audience)
@@ -153,45 +152,14 @@ class Replicator:
     def _send_data(self, seats: Sequence[Seat]) -> None:
         self._data.send(self._stage.data, self._stage.round.terrain.changes, seats)
 
-    def _state_reader(self, kind: type) -> Callable[[Any], tuple[Any, ...]]:
-        read, motion = row_reader(self._setup.state_fields(kind)), self._setup.motions.get(kind)
-        if motion and motion.move.takes_time:
-            return lambda actor: (*read(actor), self._stage.round.time)
-        return read
-
-    def _viewer_of(self, seat: Seat) -> Viewer | SyncViewer:
-        if seat not in self._viewers:
-            self._viewers[seat] = SyncViewer() if seat.channel.sync else Viewer()
-        return self._viewers[seat]
-
-    def _view(self, seat: Seat, sight: Sight) -> bytes:
-        """A frame's own part for one client: its camera, and its actor's exact state."""
-        channel, camera = seat.channel, seat.camera
-        reset, shake, channel.camera_reset, channel.shake = channel.camera_reset, channel.shake, False, None
-        actor: Any = seat.actor if seat.alive else None
-        player = None if actor is None else (seat.id, channel.input_seq, self._state_of[type(actor)](actor))
-        if player and camera.target is None:
-            if channel.sync:
-                return sync.pack_view(None, camera.zoom, sight.fog, reset, shake, player)
-            if not reset and shake is None:
-                return pack_steady_view(actor.x, actor.y, *player[:2], player[2] + self._padding)
-        round = self._stage.round
-        if not seat.alive:
-            round.watching.keep_following(seat)
-        if eye := round.watching.eye_of(seat):
-            place, zoom = (eye.x, eye.y), eye.zoom
-        else:
-            terrain = round.map.terrain
-            place, zoom = (terrain.width / 2, terrain.height / 2) if self._setup.plugin.view else (0, 0), 1
-        if channel.sync:
-            reset = reset or round.camera_has_jumped(seat)
-            return sync.pack_view(place, zoom, sight.fog, reset, shake, player, blind=sight.fog and not eye)
-        return pack_view(place, reset, shake, player and (*player, False))
-
     def _send_panels(self, audience: list[Seat]) -> None:
         told, self._time_cell = self._time_cell, self._hud.time_cell()
         time = [self._time_cell] if told != self._time_cell else []
-        changed = [seat for seat in audience if seat.panel.changed]
+        numbers = self._roster.changed_panels
+        changed = (
+            [seat for seat in audience if seat.number in numbers and seat.panel.changed] if numbers else []
+        )
+        numbers.clear()  # Whoever is not in the audience gets their whole panel on coming to it.
         if time:
             unchanged = [seat for seat in audience if not seat.panel.changed]
             self._outbox.deliver(Message(ServerPort.PANEL_DATA, time), unchanged)
@@ -202,12 +170,12 @@ class Replicator:
 
     def _send_hud(self, audience: list[Seat]) -> None:
         """Nearly all viewers hold the same, and so share each message."""
-        scores = self._shared_scores() if self._setup.config.stat_mode != "leaderboard" else None
-        if (latest := HudState(scores, self._hud.news())) != self._latest_hud:
-            self._latest_hud = latest
-        hud, viewers, outbox = self._latest_hud, self._viewers, self._outbox
+        scores = self._shared_scores() if self._sends_scores else None
+        news, hud, viewers, outbox = self._hud.news(), self._latest_hud, self._viewers, self._outbox
+        if (scores, news) != hud:
+            hud = self._latest_hud = HudState(scores, news)
         stale = [seat for seat in audience if viewers[seat].hud is not hud]
-        for held, group in groupby(stale, lambda seat: viewers[seat].hud):
+        for held, group in groupby(stale, lambda seat: viewers[seat].hud) if stale else ():
             seats = list(group)
             if scores and scores is not held.scores and any(changes := scores.changes_since(held.scores)):
                 outbox.deliver(Message(ServerPort.STAT_DATA, changes), seats)
@@ -219,7 +187,7 @@ class Replicator:
             self._send_own_scores(audience)
 
     def _shared_scores(self) -> ScoreTable:
-        second, last = self._clock.monotonic() // 1000, self._second
+        second, last = self._clock.time // 1000, self._second
         self._second = second
         return self._trickle.follow(self._hud.scores(), is_due=second != last)
 
@@ -241,6 +209,9 @@ class Replicator:
             rest = {key: value for key, value in news.items() if key != "roster"}
             brief = Message(ServerPort.ROOM_DATA, rest | {"rosterChanges": changes})
         teams = {row["id"]: row["team"] for row in held.get("roster", ())} if "roster" in news else None
+        if held and teams is None:
+            self._outbox.deliver(whole, seats)
+            return
         for seat in seats:
             message = brief if seat.channel.sync else whole
             own: dict[str, Any] = {} if held else {"you": seat.id}

@@ -1,16 +1,15 @@
 """The room at one frame, and the one diff that brings any client to it."""
 
 from collections.abc import Container, Mapping
-from collections.abc import Set as AbstractSet
 from functools import cached_property
-from typing import Any, NamedTuple, Self
+from typing import Self
 
 from vimp_host.room.play.jumps import Jumps
 from vimp_host.room.sync.events import NO_EVENTS, Events
 from vimp_host.wire.codes import SYNC_FORMAT_VERSION, ServerPort
 from vimp_host.wire.frame import Frame, Tables
 from vimp_host.wire.header import STAMP
-from vimp_host.wire.sync import Lazy, Records
+from vimp_host.wire.sync.rows import Records
 from vimp_host.wire.table import Table
 
 NOTHING: Tables = {}
@@ -20,19 +19,12 @@ _MOST_STILL = 30_000
 
 
 def diff(baseline: Tables, state: Tables) -> dict[str, Table]:
-    changes = {key: table.changes_since(baseline.get(key)) for key, table in state.items()}
-    return {key: table for key, table in changes.items() if table.rows}
-
-
-class Changes(NamedTuple):
-    """From one table of a class to a later one."""
-
-    toggled: AbstractSet[int]
-    """The ids that are in only one of the two."""
-    altered: AbstractSet[int] | None
-    """Those of the others whose rows may differ. None stands for all."""
-    records: Lazy
-    """By id, what a client is sent of each."""
+    changes = {}
+    for key, table in state.items():
+        old = baseline.get(key)
+        if (table is not old or table.resent) and (changed := table.changes_since(old)).rows:
+            changes[key] = changed
+    return changes
 
 
 class Snapshot:
@@ -56,20 +48,31 @@ class Snapshot:
         self.jumps = jumps or {}
         self.baseline: Tables = previous.state if previous else NOTHING
         self.changes = diff(self.baseline, state)
-        self.frame: Frame = Frame(
-            seq, time, {**self.changes, **self.events}, previous.frame if previous else None
-        )
-        """For all who hold `baseline` and speak an older subprotocol."""
         self.sync_stamp = STAMP.pack(ServerPort.SHOT_DATA, SYNC_FORMAT_VERSION, seq & 0xFFFFFFFF, time)
-        self.shared_bodies: dict[int, bytes] = {}
-        """For all who see everything, by the `id` of the records that they hold."""
-        self._earlier: Mapping[str, Records] = vars(previous).get("records", {}) if previous else {}
-        self._kept: dict[Any, Any] = {}
+        self.earlier_records: Mapping[str, Records] = (previous and previous._records) or {}
+        self.shared_body: bytes | None = None
+        """For all who hold the whole of `earlier_records` and see everything."""
+        self._records: Mapping[str, Records] | None = None
+        self._frame: Frame | None = None
+        self._earlier_frame: Frame | None = previous._frame if previous else None
 
-    @cached_property
+    @property
+    def frame(self) -> Frame:
+        """For all who hold `baseline` and speak an older subprotocol."""
+        if not self._frame:
+            self._frame = Frame(self.seq, self.time, {**self.changes, **self.events}, self._earlier_frame)
+            self._earlier_frame = None
+        return self._frame
+
+    @property
     def records(self) -> Mapping[str, Records]:
-        earlier = self._earlier
-        return {key: earlier[key].of(it) if key in earlier else Records(it) for key, it in self.state.items()}
+        if self._records is None:
+            records = {}
+            for key, table in self.state.items():
+                before = self.earlier_records.get(key)
+                records[key] = before if before and before.table is table else Records(table, before)
+            self._records = records
+        return self._records
 
     @cached_property
     def event_records(self) -> Mapping[str, Records]:
@@ -80,19 +83,3 @@ class Snapshot:
         """Also for a newcomer, whose frame may hold a removal for each of the rows."""
         many = (len(table.rows) > _MOST_STILL for table in self.state.values())
         return not any(many) and all(table.fits_format_5 for table in self.changes.values())
-
-    def share(self, held: Mapping[str, Records], body: bytes) -> None:
-        # Keeping `held` alive keeps its `id` from being given to another.
-        self.shared_bodies[id(held)], self._kept[id(held)] = body, held
-
-    def changes_between(self, old: Records, new: Records) -> Changes:
-        if old not in self._kept:
-            before, after, altered = old.table.rows.keys(), new.table.rows.keys(), None
-            if new.table.block.hot:
-                toggled = before ^ after
-            else:
-                touched = new.table.changes_since(old.table).rows.keys()
-                altered = {id for id in touched if id in before and id in after}
-                toggled = touched - altered
-            self._kept[old] = Changes(toggled, altered, new.changes_since(old))
-        return self._kept[old]  # type: ignore[no-any-return]

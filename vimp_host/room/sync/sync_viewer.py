@@ -1,25 +1,37 @@
 """What one client of `vimp.sync` holds, and the diff that brings it to what it may see."""
 
-from collections.abc import Iterable, Mapping
-from collections.abc import Set as AbstractSet
-from itertools import filterfalse
+from collections.abc import Collection, Mapping
 
 from vimp_host.room.sync.hud import HudState
 from vimp_host.room.sync.interest import EVERYTHING
 from vimp_host.room.sync.snapshot import Snapshot
-from vimp_host.room.sync.tracked import NOBODY, Mirror, Tracked
 from vimp_host.wire.codes import ServerPort
+from vimp_host.wire.fields import Audience
 from vimp_host.wire.frame import Tables
 from vimp_host.wire.messages import Message
-from vimp_host.wire.sync import OF_ACTORS, Flag, Places, Records, Section, pack_change, pack_section, varint
+from vimp_host.wire.sync import Flag, Section
+from vimp_host.wire.sync.rows import (
+    Ids,
+    Places,
+    Records,
+    change_between,
+    pack_changes,
+    pack_events,
+    pack_ids,
+    pack_rows,
+    zeros_of,
+)
+from vimp_host.wire.varints import varint
 
 _JOLTS, _KEY = int(Flag.RESET | Flag.SHAKE), int(Flag.KEY)
-_REMOVED, _LEFT, _ADDED, _ENTERED, _CHANGED, _EVENTS, _JUMPED = map(int, Section)
 _NO_RECORDS: Mapping[str, Records] = {}
 
 
 class SyncViewer:
-    """Whatever it returns must be sent, in order. A newcomer and a laggard get the same kind of diff."""
+    """Whatever it returns must be sent, in order. A newcomer and a laggard get the same kind of diff.
+
+    `Bodies` in native/views.pxi is a twin of `write`, for the usual frame.
+    """
 
     def __init__(self) -> None:
         self.sight = EVERYTHING
@@ -35,10 +47,10 @@ class SyncViewer:
     def clear(self) -> None:
         """The client was told to drop its entities."""
         self._records = _NO_RECORDS
-        self._ids: dict[str, AbstractSet[int]] = {}
-        """Which rows of `_records` it holds. Of a key that is not here, it holds all."""
+        self._ids: Ids = {}
+        """Which rows of `_records` it holds."""
         self._secrets: dict[str, dict[int, Places]] = {}
-        self._missed_jumps: dict[str, AbstractSet[int]] = {}
+        self._missed_jumps: dict[str, set[int]] = {}
 
     def write(
         self, snapshot: Snapshot, view: bytes, compact: bool, behind: bool
@@ -47,143 +59,88 @@ class SyncViewer:
 
         A client that is `behind` gets only events and removals, or None if there are none.
         """
-        sight = self.sight
-        if self._records is _NO_RECORDS:
+        held = self._records
+        if held is _NO_RECORDS:
             view = (view[0] | _KEY).to_bytes() + view[1:]
         if behind:
-            for key in snapshot.jumps.keys() & self._records.keys():
-                self._missed_jumps[key] = self._jumped(snapshot, key) & self._held(key)
-            body = b"".join([*self._removals(snapshot), *self._events(snapshot)])
+            body = self._urgent(snapshot)
             return (snapshot.sync_stamp + view, body) if body or view[0] & _JOLTS else None
-        claims = self._claims(snapshot) if sight.shots else b""
-        sees_all = sight is EVERYTHING or not (sight.ids or sight.secrets)
-        is_usual = sees_all and not (self._ids or self._secrets or self._missed_jumps)
-        if is_usual and id(self._records) in snapshot.shared_bodies:
-            body = snapshot.shared_bodies[id(self._records)]
+        ids, secrets, _, shots = self.sight
+        if ids or self._ids or self._missed_jumps or held is not snapshot.earlier_records:
+            body = self._rows(snapshot, ids)
+        elif snapshot.shared_body is None:
+            body = snapshot.shared_body = self._rows(snapshot, ids)
         else:
-            body = b"".join([*self._rows(snapshot), *self._events(snapshot)])
-            if is_usual:
-                snapshot.share(self._records, body)
-        self._records = snapshot.records
-        self._missed_jumps.clear()
-        return snapshot.sync_stamp + view, body + claims
+            body = snapshot.shared_body
+        if shots:
+            body += self._claims(snapshot)
+        self._records, self._ids = snapshot.records, ids
+        if secrets or self._secrets:
+            body += b"".join([self._tell_secrets(key) for key in {**self._secrets, **secrets}])
+        return snapshot.sync_stamp + view, body
+
+    def _rows(self, snapshot: Snapshot, ids: Ids) -> bytes:
+        jumps = snapshot.jumps
+        if self._missed_jumps:
+            self._note_jumps(snapshot)
+            jumps, self._missed_jumps = self._missed_jumps, {}
+        body = pack_rows(
+            self._records, self._ids, snapshot.records, ids, snapshot.baseline, snapshot.actor_keys, jumps
+        )
+        return body + pack_events(snapshot.event_records, ids) if snapshot.events else body
+
+    def _held(self, key: str) -> Collection[int]:
+        return self._ids.get(key, self._records[key].table.rows) if key in self._records else ()
 
     def _claims(self, snapshot: Snapshot) -> bytes:
         """Gives the `_shot` of each of its player's projectiles that it is about to get."""
-        sections: list[bytes] = []
+        sections = []
         for key, shots in self.sight.shots.items():
-            new = snapshot.records[key]
-            held, seen = (
-                self._held(key) if key in self._records else NOBODY,
-                self.sight.ids.get(key, new.table.rows),
-            )
-            last_field = varint(1 << len(new.codec.zeros) - 1)
-            coming = [id for id in filterfalse(held.__contains__, shots) if id in seen]
-            _add(sections, new, _CHANGED, [varint(id) + last_field + varint(2 * shots[id]) for id in coming])
+            table = snapshot.state[key]
+            held, seen = self._held(key), self.sight.ids.get(key, table.rows)
+            last_field = 1 << len(table.block.fields) - 1
+            coming = sorted(id for id in shots if id not in held and id in seen)
+            changes = {id: (last_field, varint(2 * shots[id])) for id in coming}
+            sections.append(pack_changes(table.block, Section.CHANGED, changes))
         return b"".join(sections)
 
-    def _rows(self, snapshot: Snapshot) -> list[bytes]:
-        sections: list[bytes] = []
-        for key, new in snapshot.records.items():
-            old, seen = self._records.get(key), self.sight.ids.get(key)
-            now = new.table.rows.keys() if seen is None else seen
-            if toggled := self._hold(key, seen, snapshot):
-                _add_comings_and_goings(sections, snapshot, new, toggled, now, seen is not None)
-            if old and old is not new:
-                _, altered, changes = snapshot.changes_between(old, new)
-                stayed = now if altered is None else altered & now
-                if stayed := stayed - toggled if toggled else stayed:
-                    _add(sections, new, _CHANGED, [*filter(None, map(changes.__getitem__, stayed))])
-            if new.codec.block.has_secrets:
-                sections += self._tell_secrets(key, new, now, toggled)
-            if old and (key in snapshot.jumps or key in self._missed_jumps):
-                _add(sections, new, _JUMPED, [*map(varint, (self._jumped(snapshot, key) & now) - toggled)])
-        return sections
-
-    def _hold(self, key: str, seen: AbstractSet[int] | None, snapshot: Snapshot) -> AbstractSet[int]:
-        """Notes that the client will hold these rows, or all. Returns the ids that it gains or loses."""
-        held = self._ids.get(key)
-        if type(held) is Mirror and held.source is seen:
-            return held.catch_up()
-        old, new = self._records.get(key), snapshot.records[key]
-        if seen is not None:
-            self._ids[key] = Mirror(seen) if type(seen) is Tracked else seen
-        elif held is not None:
-            del self._ids[key]
-        elif old:
-            return NOBODY if old is new else snapshot.changes_between(old, new).toggled
-        was = held if held is not None else old.table.rows.keys() if old else NOBODY
-        now = new.table.rows.keys() if seen is None else seen
-        return NOBODY if was == now else was ^ now
-
-    def _jumped(self, snapshot: Snapshot, key: str) -> AbstractSet[int]:
-        return snapshot.jumps.get(key, NOBODY) | self._missed_jumps.get(key, NOBODY)
-
-    def _held(self, key: str) -> AbstractSet[int]:
-        return self._ids.get(key, self._records[key].table.rows.keys())
-
-    def _tell_secrets(
-        self, key: str, new: Records, now: AbstractSet[int], toggled: Iterable[int]
-    ) -> list[bytes]:
+    def _tell_secrets(self, key: str) -> bytes:
         """They are changes like any other, which only this client is sent."""
-        codec, told = new.codec, self._secrets.pop(key, {})
-        for id in toggled:
-            told.pop(id, None)
+        records, held = self._records[key], self._held(key)
+        told = {id: places for id, places in self._secrets.pop(key, {}).items() if id in held}
         allowed = self.sight.secrets.get(key, {}).items()
-        due = {id: new.secret[id, audience] for id, audience in allowed if id in now}
+        due = {id: _secret_places(records, id, audience) for id, audience in allowed if id in held}
         if due:
             self._secrets[key] = due
         if due == told:
-            return []
-        pairs = ((id, told.get(id, codec.zeros), due.get(id, codec.zeros)) for id in told | due)
-        records = [varint(id) + pack_change(before, after) for id, before, after in pairs if before != after]
-        return [pack_section(codec.block, _CHANGED, records)] if records else []
+            return b""
+        zeros = zeros_of(block := records.table.block)
+        pairs = ((id, told.get(id, zeros), due.get(id, zeros)) for id in sorted(told | due))
+        changes = {id: change_between(before, after) for id, before, after in pairs if before != after}
+        return pack_changes(block, Section.CHANGED, changes)
 
-    def _removals(self, snapshot: Snapshot) -> list[bytes]:
-        """They cannot wait, or the next holder of an id would be taken for the last."""
+    def _urgent(self, snapshot: Snapshot) -> bytes:
+        """Events and removals. A removal cannot wait, or an id's next holder would pass for its last."""
+        self._note_jumps(snapshot)
         sections = []
-        for key, old in self._records.items():
-            held, changes = self._held(key), snapshot.changes.get(key)
-            if changes and (gone := {id for id, row in changes.rows.items() if row is None and id in held}):
-                sections.append(pack_section(old.codec.block, _REMOVED, [*map(varint, gone)]))
-                self._ids[key] = held - gone
+        for key, changes in snapshot.changes.items():
+            held = self._held(key)
+            if gone := sorted(id for id, row in changes.rows.items() if row is None and id in held):
+                sections.append(pack_ids(changes.block, Section.REMOVED, gone))
+                self._ids = {**self._ids, key: set(held).difference(gone)}
                 for id in gone:
                     self._secrets.get(key, {}).pop(id, None)
-        return sections
+        return b"".join(sections) + pack_events(snapshot.event_records, self.sight.ids)
 
-    def _events(self, snapshot: Snapshot) -> list[bytes]:
-        sections = []
-        for key, events in snapshot.event_records.items():
-            if numbers := sorted(self.sight.ids.get(key, events.table.rows)):
-                sections.append(pack_section(events.codec.block, _EVENTS, [events.whole[n] for n in numbers]))
-        return sections
+    def _note_jumps(self, snapshot: Snapshot) -> None:
+        for key, jumped in snapshot.jumps.items():
+            self._missed_jumps.setdefault(key, set()).update(filter(self._held(key).__contains__, jumped))
 
 
-def _add_comings_and_goings(
-    sections: list[bytes],
-    snapshot: Snapshot,
-    new: Records,
-    toggled: AbstractSet[int],
-    now: AbstractSet[int],
-    is_limited: bool,
-) -> None:
-    key, rows, whole = new.codec.block.key, new.table.rows, new.whole
-    # What was there before, unseen, only steps into view.
-    older = snapshot.baseline[key].rows if is_limited and key in snapshot.baseline else ()
-    lists: tuple[list[bytes], ...] = [], [], [], []
-    removed, left, added, entered = lists
-    for id in sorted(toggled):
-        if id in now:
-            (entered if id in older else added).append(varint(id) + whole[id])
-        else:
-            (left if id in rows else removed).append(varint(id))
-    mark = OF_ACTORS * (key in snapshot.actor_keys)
-    kinds = _REMOVED, _LEFT, _ADDED | mark, _ENTERED | mark
-    for section, records in zip(kinds, lists, strict=True):
-        if records:
-            sections.append(pack_section(new.codec.block, section, records))
-
-
-def _add(sections: list[bytes], of: Records, section: int, records: list[bytes]) -> None:
-    if records:
-        sections.append(pack_section(of.codec.block, section, records))
+def _secret_places(records: Records, id: int, audience: Audience) -> Places:
+    """Of the private fields that an audience may see, with zeros for all others."""
+    block = records.table.block
+    triples = zip(block.fields, records.places_of(id), zeros_of(block), strict=True)
+    return tuple(
+        [place if Audience.ALL < field.audience <= audience else zero for field, place, zero in triples]
+    )

@@ -56,7 +56,6 @@ class Arrow(Projectile):
     speed = 300
     lifetime = 3
     gravity = 200
-    pierces = True
     hits = Duck
     look = Box(8, 2, color="player")
 
@@ -72,7 +71,7 @@ def move(me: Gunner, keys: Keys, dt: float) -> None:
 
 class Gallery(Game):
     def start(self):
-        self.hits, self.expired = [], []
+        self.hits = []
 
     def spawn(self, player, at):
         return Gunner(100, 100 + 200 * player.id % 280)
@@ -83,9 +82,6 @@ class Gallery(Game):
 
     def on_hit(self, projectile, hit):
         self.hits.append((projectile, hit))
-
-    def on_expire(self, projectile):
-        self.expired.append(projectile)
 
 
 plugin = Plugin("gallery", Gallery, move=move, keys={"fire": Key("Space")}, maps={"gallery": MAP})

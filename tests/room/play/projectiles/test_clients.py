@@ -8,15 +8,15 @@ import pytest
 from tests.room.harness import Table
 from tests.room.play.projectiles import gallery
 from tests.room.play.projectiles.gallery import Arrow, Bullet, plugin
-from tests.sim.test_watcher import Tab
+from tests.sim.watching.tab import Tab
 from vimp_host import View
 from vimp_host.client.pilot import Pilot, VectorLayout
 from vimp_host.client.session import Session
+from vimp_host.sim.checks.secrecy import Secrecy
 from vimp_host.sim.journal import Journal
 from vimp_host.sim.local import LocalRoom
 from vimp_host.sim.opening import setup_of
 from vimp_host.sim.recorder import Recorder
-from vimp_host.sim.secrecy import Secrecy
 from vimp_host.testing import Match, replay
 from vimp_host.wire.codes import CloseCode
 
@@ -133,6 +133,8 @@ def test_a_recording_replays_and_its_watcher_can_seek_into_a_flight(tmp_path):
     session = room.connect(Session("Ann")).session
     room.advance_to(100)
     session.act(["fire"])
+    room.advance_to(1200)
+    real = courses([it for it in room.machine.room.all(gallery.Entity) if type(it).__name__ == "Bullet"])
     room.advance_to(2000)
     room.shut()
     recorder.close()
@@ -140,10 +142,7 @@ def test_a_recording_replays_and_its_watcher_can_seek_into_a_flight(tmp_path):
     replay(file)
 
     tab = Tab(file)
-    tab.watch(40, seek=900)
-    seen, _ = tab.watch(300)
-    tab.watcher.run_to(tab.watcher.machine.next_frame)
-    real = [it for it in tab.watcher.machine.room.all(gallery.Entity) if type(it).__name__ == "Bullet"]
-    seen, _ = tab.watch(20, paused=True)
-    assert len(real) > 3
-    assert courses(seen.all("bullet")) == pytest.approx(courses(real), abs=0.3)
+    tab.watch(40, seek=890, paused=True)
+    seen, status = tab.watch(320, paused=False)
+    assert status["tick"] == 144 and len(real) > 3
+    assert courses(seen.all("bullet")) == pytest.approx(real, abs=0.3)

@@ -10,7 +10,7 @@ from tests.room.play.projectiles.gallery import MAP, Arrow, Bullet, Duck, Galler
 from tests.world.movers import crate
 from vimp_host import Circle, UserError
 from vimp_host.testing import Match
-from vimp_host.world.shapes import ray_distance
+from vimp_host.world.geometry import ray_distance
 
 
 @pytest.fixture(scope="module")
@@ -82,11 +82,14 @@ def test_when_a_hit_removes_the_target_the_next_projectile_flies_on(match):
     assert [(bullet, hit.entity) for bullet, hit in match.game.hits] == [(first, near), (second, far)]
 
 
-def test_an_arc_pierces_each_target_once_and_lands_on_the_floor(match):
-    ducks = [duck(match, 200 + 300 * time, 220 + 100 * time**2) for time in (0.3, 0.9)]
+def test_an_arc_hits_what_is_on_its_way_or_lands_on_the_floor(match):
+    target = duck(match, 200 + 300 * 0.9, 220 + 100 * 0.9**2)
+    match.room.add(Arrow(200, 220, 0))
+    match.advance(1.5)
+    match.room.remove(target)
     arrow = match.room.add(Arrow(200, 220, 0))
     match.advance(1.5)
-    assert victims(match) == [*ducks, None]
+    assert victims(match) == [target, None]
     assert (arrow.x, arrow.y) == pytest.approx((200 + 300 * math.sqrt(1.6), 380), abs=1)
 
 
@@ -109,7 +112,7 @@ def test_a_hit_names_the_tile_that_it_breaks(match):
 def test_it_expires_where_its_time_ran_out(match):
     bullet = match.room.add(Bullet(200, 50, 0, speed=100))
     match.advance(2.1)
-    assert (match.game.expired, match.game.hits, bullet.x) == ([bullet], [], pytest.approx(400))
+    assert (match.room.all(Bullet), match.game.hits, bullet.x) == ([], [], pytest.approx(400))
 
 
 def test_its_course_changes_only_by_adding_it_again(match):
@@ -154,7 +157,7 @@ def test_the_end_of_a_round_takes_them_away_with_no_hook(match, opened):
     match.advance(0.1)
     match.room.end_round()
     match.advance(0.1)
-    assert (opened[1].observe().all("bullet"), match.game.hits, match.game.expired) == ([], [], [])
+    assert (opened[1].observe().all("bullet"), match.game.hits) == ([], [])
 
 
 def test_a_crate_stops_it():

@@ -1,7 +1,7 @@
 """One projectile's course, and where a wall ends it. Times are seconds of the round's play."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from vimp_host.world.terrain import Terrain
 
@@ -30,8 +30,6 @@ class Flight:
     ends: float = 0.0
     wall: tuple[complex, complex] | None = None
     """If it ends at one: the last point before it, and the first in it."""
-    pierced: dict[int, object] = field(default_factory=dict)
-    """By `id`, since a game's class may make its entities equal."""
 
     def place_at(self, time: float) -> complex:
         age = time - self.born

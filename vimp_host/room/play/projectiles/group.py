@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from vimp_host.game.projectile import MAX_LIFETIME, MAX_SPEED, Projectile, default_of, radius_of
 from vimp_host.room.play.entities import Group, row_reader
 from vimp_host.room.play.projectiles.flight import Flight, FlightClock
-from vimp_host.wire.flight import COURSE_FIELDS, NO_COURSE, FlightTable, course_places
+from vimp_host.wire.flight import COURSE_FIELDS, NO_COURSE, course_places
 from vimp_host.wire.schema import Block
 from vimp_host.wire.table import Table
 from vimp_host.world.physics.link import LIMIT
@@ -156,7 +156,9 @@ class ProjectileGroup(Group):
             flight = flights[id]
             return course_places(flight.place_at(time), flight.velocity_at(time), speed, flight.level)
 
-        return FlightTable(before.after(altered | changes), course_of)
+        table = before.after(altered | changes)
+        table.course_of = course_of
+        return table
 
 
 def _are_sound(x: Any, y: Any, angle: Any, speed: Any, lifetime: Any, level: Any) -> bool:

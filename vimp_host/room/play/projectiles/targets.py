@@ -6,8 +6,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from vimp_host.native import twin
 from vimp_host.room.play.projectiles.group import Sweeps
-from vimp_host.world.shapes import Pose, Shape, ray_distance
+from vimp_host.world.geometry import ray_distance
+from vimp_host.world.shapes import Pose, Shape
 
 _MOST_PAIRS = 200_000
 """At a time, which bounds the memory that a pile of projectiles on a pile of targets takes."""
@@ -34,16 +36,24 @@ class Approach(NamedTuple):
         return self.since + (self.until - self.since) * (distance / length if length else 0)
 
 
-class Targets:
-    """Its arrays have a row for each frame, the newest first, and a column for each thing."""
+class Trails(NamedTuple):
+    """Each array has a column for each thing. All but `reach` have a row for each frame, the newest first."""
 
+    place: NDArray[Any]
+    """At the frame's end. NaN before the thing was there."""
+    velocity: NDArray[Any]
+    angle: NDArray[Any]
+    reach: NDArray[Any]
+    frame_seconds: float
+
+
+class Targets:
     def __init__(self, frames: int, frame_seconds: float) -> None:
         self._frame_seconds = frame_seconds
         self._things: Sequence[Any] = []
         self._serials: Sequence[int] = []
         self._reach = np.zeros(0)
         self._place = np.zeros((frames, 0), complex)
-        """At the frame's end. NaN before the thing was there."""
         self._velocity = np.zeros((frames, 0), complex)
         self._angle = np.zeros((frames, 0))
 
@@ -71,41 +81,10 @@ class Targets:
 
     def approaches(self, sweeps: Sweeps, now: float) -> Iterator[Approach]:
         """Each is judged against the targets as they were its `lag` earlier."""
-        if not self._things:
-            return
-        frames = np.minimum(np.rint(sweeps.lag / self._frame_seconds).astype(int), len(self._place) - 1)
-        for shots, columns in self._near(sweeps, int(frames.max()) + 1):
-            rows, since, until = frames[shots], sweeps.since[shots], sweeps.until[shots]
-            place, velocity = self._place[rows, columns], self._velocity[rows, columns]
-            past_frame = since - sweeps.lag[shots] - (now - rows * self._frame_seconds)
-            start = sweeps.start[shots] - place - velocity * past_frame
-            way = sweeps.end[shots] - sweeps.start[shots] - velocity * (until - since)
-            share = -(start * way.conj()).real / np.maximum(abs(way) ** 2, 1e-18)
-            gap = abs(start + way * np.minimum(np.maximum(share, 0), 1))
-            close = np.flatnonzero(gap <= self._reach[columns] + sweeps.radius[shots])
-            found = sweeps.ids[shots], columns, start, way, self._angle[rows, columns], since, until
-            for id, column, *rest in zip(*(part[close].tolist() for part in found), strict=True):
+        if self._things:
+            trails = Trails(self._place, self._velocity, self._angle, self._reach, self._frame_seconds)
+            for id, column, *rest in close_pairs(sweeps, trails, now):
                 yield Approach(id, self._things[column], *rest)
-
-    def _near(self, sweeps: Sweeps, frames: int) -> Iterator[tuple[NDArray[Any], NDArray[Any]]]:
-        """Pairs of a sweep and a column: the sweeps are sorted by x, and each target takes a run of them."""
-        middle, places = (sweeps.start + sweeps.end) / 2, self._place[:frames]
-        margin = self._reach + (abs(sweeps.end - sweeps.start) / 2 + sweeps.radius).max()
-        margin += 1.5 * self._frame_seconds * abs(self._velocity[:frames]).max(0)
-        order = np.argsort(middle.real, kind="stable")
-        xs = middle.real[order]
-        first = np.searchsorted(xs, np.fmin.reduce(places.real) - margin)
-        counts = np.maximum(np.searchsorted(xs, np.fmax.reduce(places.real) + margin, "right") - first, 0)
-        top, bottom = np.fmin.reduce(places.imag) - margin, np.fmax.reduce(places.imag) + margin
-        batch = len(counts) if counts.sum() <= _MOST_PAIRS else max(1, _MOST_PAIRS // len(xs))
-        for low in range(0, len(counts), batch):
-            some = counts[low : low + batch]
-            columns = low + np.repeat(np.arange(len(some)), some)
-            shots = order[first[columns] + np.arange(len(columns)) - (np.cumsum(some) - some)[columns - low]]
-            y = middle.imag[shots]
-            is_near = (top[columns] <= y) & (y <= bottom[columns])
-            if is_near.any():
-                yield shots[is_near], columns[is_near]
 
     def _rearrange(self, serials: Sequence[int]) -> None:
         known = {serial: column for column, serial in enumerate(self._serials)}
@@ -115,3 +94,51 @@ class Targets:
             np.column_stack([past, np.full(len(past), blank)])[:, columns]
             for past, blank in ((self._place, complex(np.nan, np.nan)), (self._velocity, 0), (self._angle, 0))
         )
+
+
+@twin
+def close_pairs(sweeps: Sweeps, trails: Trails, now: float) -> Iterator[tuple[Any, ...]]:
+    """The fields of each `Approach`, with a column for its target. They come by column, and then by sweep."""
+    frames = np.clip(np.rint(sweeps.lag / trails.frame_seconds), 0, len(trails.place) - 1).astype(int)
+    for shots, columns in _near(sweeps, trails, int(frames.max()) + 1):
+        rows, since, until = frames[shots], sweeps.since[shots], sweeps.until[shots]
+        place, velocity = trails.place[rows, columns], trails.velocity[rows, columns]
+        past_frame = since - sweeps.lag[shots] - (now - rows * trails.frame_seconds)
+        start = sweeps.start[shots] - place - velocity * past_frame
+        way = sweeps.end[shots] - sweeps.start[shots] - velocity * (until - since)
+        share = -_dot(start, way) / np.maximum(_dot(way, way), 1e-18)
+        gap = _length(start + way * np.minimum(np.maximum(share, 0), 1))
+        close = np.flatnonzero(gap <= trails.reach[columns] + sweeps.radius[shots])
+        close = close[np.lexsort((shots[close], columns[close]))]
+        found = sweeps.ids[shots], columns, start, way, trails.angle[rows, columns], since, until
+        yield from zip(*(part[close].tolist() for part in found), strict=True)
+
+
+def _near(sweeps: Sweeps, trails: Trails, frames: int) -> Iterator[tuple[NDArray[Any], NDArray[Any]]]:
+    """Pairs of a sweep and a column: the sweeps are sorted by x, and each target takes a run of them."""
+    middle, places = (sweeps.start + sweeps.end) / 2, trails.place[:frames]
+    margin = trails.reach + (_length(sweeps.end - sweeps.start) / 2 + sweeps.radius).max()
+    margin += 1.5 * trails.frame_seconds * _length(trails.velocity[:frames]).max(0)
+    order = np.argsort(middle.real, kind="stable")
+    xs = middle.real[order]
+    first = np.searchsorted(xs, np.fmin.reduce(places.real) - margin)
+    counts = np.maximum(np.searchsorted(xs, np.fmax.reduce(places.real) + margin, "right") - first, 0)
+    top, bottom = np.fmin.reduce(places.imag) - margin, np.fmax.reduce(places.imag) + margin
+    batch = len(counts) if counts.sum() <= _MOST_PAIRS else max(1, _MOST_PAIRS // len(xs))
+    for low in range(0, len(counts), batch):
+        some = counts[low : low + batch]
+        columns = low + np.repeat(np.arange(len(some)), some)
+        shots = order[first[columns] + np.arange(len(columns)) - (np.cumsum(some) - some)[columns - low]]
+        y = middle.imag[shots]
+        is_near = (top[columns] <= y) & (y <= bottom[columns])
+        if is_near.any():
+            yield shots[is_near], columns[is_near]
+
+
+def _dot(a: NDArray[Any], b: NDArray[Any]) -> Any:
+    """Written out, since NumPy's complex product and `abs` round differently on different processors."""
+    return a.real * b.real + a.imag * b.imag
+
+
+def _length(way: NDArray[Any]) -> Any:
+    return np.sqrt(_dot(way, way))
