@@ -114,3 +114,15 @@ def test_matches_that_are_never_closed_do_not_use_up_physics_worlds(monkeypatch)
         assert all(Match(plugin, map=crate).room.crates for _ in range(12))
     finally:
         gc.enable()
+
+
+def test_an_account_has_its_rank_and_state_again_and_nobody_else_does(match):
+    ann = match.join("Ann", account="ann")
+    ann.player.rank, ann.player.state = 3, {"gems": [7]}
+    ann.leave()
+    again = match.join("Ann", account="ann")
+    again.player.rank += 2
+    again.leave()
+
+    visitors = [match.join("Ann", account=account).player for account in ("ann", "bob", None)]
+    assert [(it.rank, it.state) for it in visitors] == [(5, {"gems": [7]}), (0, {}), (0, {})]

@@ -11,7 +11,7 @@ from vimp_host.client.session import Session
 from vimp_host.errors import UserError
 from vimp_host.game.player import Player
 from vimp_host.game.room import Room
-from vimp_host.room.events import Logged, Notice, RoomSpec
+from vimp_host.room.events import Earned, Logged, Mistaken, Notice, RoomSpec
 from vimp_host.settings.layers import Layer
 from vimp_host.sim.local import LocalClient, LocalRoom
 from vimp_host.sim.opening import NO_IDLE_KICK, GameSource, MapSource, setup_of
@@ -40,11 +40,16 @@ class Match:
     ) -> None:
         setup = setup_of(game, NO_IDLE_KICK, Layer("config", dict(config or {})), map=map, bots=bots)
         self.log = log = deque[str](maxlen=10_000)
-        """What the game has passed to `room.log`."""
+        """What the game has passed to `room.log`, and warnings of its calls that did nothing."""
+        self._profiles = profiles = dict[str, dict[str, Any]]()
 
         def note(notice: Notice) -> None:
-            if isinstance(notice, Logged):
+            if isinstance(notice, Logged | Mistaken):
                 log.append(notice.text)
+            elif isinstance(notice, Earned):
+                profiles[notice.account]["rank"] += notice.points
+                if notice.state is not None:
+                    profiles[notice.account]["state"] = notice.state
 
         spec = RoomSpec(options=dict(options or {}), expansions=expansions)
         self._local = LocalRoom(setup, seed, spec, on_notice=note)
@@ -82,13 +87,20 @@ class Match:
         return self._local.machine.summary().results
 
     def join(
-        self, name: str = "Player", team: str | None = None, *, form: Mapping[str, Any] | None = None
+        self,
+        name: str = "Player",
+        team: str | None = None,
+        *,
+        form: Mapping[str, Any] | None = None,
+        account: str | None = None,
     ) -> "Tester":
         """Takes a new player through the handshake and onto a team, the smallest by default.
 
         That takes two frames. A refusal raises the error that a live client would.
+        Whoever joins with an `account` has the `rank` and `state` that were last stored for it.
         """
-        peer = self._local.connect(Session(name, team, form=form))
+        profile = self._profiles.setdefault(account, {"account": account, "rank": 0}) if account else {}
+        peer = self._local.connect(Session(name, team, form=form), **profile)
         for _ in range(2):
             self._local.advance_frame()
         if peer.error:

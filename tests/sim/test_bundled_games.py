@@ -19,10 +19,9 @@ from vimp_host.sim.records import Kind, Recording
 from vimp_host.sim.replay import Replay, setup_for
 from vimp_host.sim.simulation import Simulation, SimulationPlan
 
-# Chaos meets a whole map change, and the end of a grace, within a few seconds.
-HURRY = Layer(
-    "test", {"timers": {"resumeGrace": 3000, "voteTime": 1000, "mapChangeDelay": 500, "mapTime": 10_000}}
-)
+# Chaos meets a whole map change, the results and the end of a grace, within a few seconds.
+SHORT = {"resumeGrace": 3000, "voteTime": 1000, "mapChangeDelay": 500, "mapTime": 10_000, "resultsTime": 1000}
+HURRY = Layer("test", {"timers": SHORT})
 
 
 def replay_each_round(recording):

@@ -1,12 +1,15 @@
 import os
 import threading
+from functools import partial
 
 import pytest
 
-from tests.sim.tools import journaled_room
+from tests.sim.tools import COINS, journaled_room
 from vimp_host import UserError
-from vimp_host.room.events import Announce, Restart, RoomEvent
+from vimp_host.room.events import Announce, Connect, Restart, RoomEvent
 from vimp_host.sim import journal, recorder
+from vimp_host.sim.local import LocalRoom
+from vimp_host.sim.opening import setup_of
 from vimp_host.sim.recorder import Recorder
 from vimp_host.sim.records import EVENT_KINDS, Kind, Recording
 from vimp_host.testing import replay
@@ -111,3 +114,21 @@ def test_a_folder_that_cannot_be_made_is_refused_at_the_start(tmp_path):
     (tmp_path / "file").touch()
     with pytest.raises(UserError, match="Cannot record to"):
         Recorder(tmp_path / "file" / "replays", tmp_path)
+
+
+def test_a_room_that_nobody_joined_leaves_no_file(tmp_path):
+    saver, setup = Recorder(tmp_path, tmp_path), setup_of(COINS)
+    room = LocalRoom(
+        setup, 1, journal=partial(journal.Journal, setup, recorder=saver, name="a", source=COINS)
+    )
+    room.handle(Connect(1))
+    room.advance_to(1500)
+    room.handle(Restart())
+    room.shut()
+    saver.close()
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_a_room_that_only_keeps_its_crash_journal_is_not_filmed(tmp_path):
+    room, _ = journaled_room(Recorder(None, tmp_path))
+    assert room.machine.filmer is None

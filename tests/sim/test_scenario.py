@@ -107,3 +107,16 @@ def test_a_tilt_and_a_hover_outlast_a_hand_over_and_replay(write, tmp_path):
     assert (late["x"] - early["x"], late["angle"]) == pytest.approx((20, math.pi / 2), abs=0.01)
     replays = [invoke("replay", file).output for file in folder.iterdir()]
     assert replays and all("agree" in output for output in replays)
+
+
+@pytest.mark.parametrize(
+    ("name", "team", "message"),
+    [
+        ("<Ann>", "players", "participants[0].name of 'p1' cannot be '<Ann>': a name has 1 to 15 visible"),
+        ("Ann", "red", "timeline[0].team of 'p1' is 'red', which is not one of: players, spectators"),
+    ],
+)
+def test_a_bad_name_is_told_with_the_file_the_participant_and_the_rule(write, name, team, message):
+    file = write(participants=[{"id": "p1", "name": name}], timeline=[JOIN | {"team": team}])
+    result = invoke("sim", COINS, "--scenario", file)
+    assert result.exit_code == 1 and f"a scenario.json: {message}" in result.output

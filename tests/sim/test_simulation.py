@@ -8,7 +8,7 @@ from tests.sim.tools import variant
 from vimp_host import Entity, Rules, f32
 from vimp_host.room.sync.sync_viewer import SyncViewer
 from vimp_host.settings.layers import Layer
-from vimp_host.sim.invariants import NAMES, Breach
+from vimp_host.sim.checks.invariants import NAMES, Breach
 from vimp_host.sim.opening import setup_of
 from vimp_host.sim.scenario import Scenario
 from vimp_host.sim.simulation import Simulation, SimulationPlan, check_determinism

@@ -1,4 +1,7 @@
-"""Notes everything that enters a room: for a crash report always, and for a recording on request."""
+"""Notes everything that enters a room: for a crash report always, and for a recording on request.
+
+A recording also gets footage, and starts only once somebody has joined.
+"""
 
 import traceback
 import zlib
@@ -12,9 +15,12 @@ import msgpack
 from vimp_host.clock import Clock
 from vimp_host.game.loading import game_file
 from vimp_host.game.setup import Setup
-from vimp_host.room.events import Checkpointed, Notice, Receive, RoomEvent, RoomSpec
+from vimp_host.room.events import Checkpointed, Notice, Receive, RoomEvent, RoomSpec, Seated
 from vimp_host.room.machine import RoomMachine
 from vimp_host.room.sync.replicator import FrameOutlet
+from vimp_host.room.sync.snapshot import Snapshot
+from vimp_host.room.sync.views import Views
+from vimp_host.sim.footage import Clip
 from vimp_host.sim.recorder import Recorder, Tape
 from vimp_host.sim.records import EVENT_KINDS, Kind, pack_header
 from vimp_host.wire.inputs import AimInput, KeyInput, StickInput
@@ -46,6 +52,7 @@ class Journal:
         self._blocks: list[bytes] = []
         self._kept = 0
         self._next_hash = 0.0
+        self._clip = Clip()
 
     def open(
         self, outlet: FrameOutlet, checkpoint: bytes | None = None, *, strict: bool = False
@@ -55,10 +62,22 @@ class Journal:
         def notice(notice: Notice) -> None:
             if type(notice) is Checkpointed:
                 self._checkpointed(notice.data)
+            elif type(notice) is Seated and not self._tape:
+                self._start_tape()
             outlet.notice(notice)
 
-        tap = SimpleNamespace(send=outlet.send, frame=outlet.frame, close=outlet.close, notice=notice)
-        self._machine = RoomMachine(self._setup, self._clock, tap, self._spec, checkpoint, strict=strict)
+        def film(snapshot: Snapshot, views: Views) -> None:
+            outlet.frame(snapshot, views)
+            self._film(snapshot, views)
+
+        filmed = self._recorder.records
+        frame = film if filmed else outlet.frame
+        tap = SimpleNamespace(
+            send=outlet.send, frame=frame, flush=outlet.flush, close=outlet.close, notice=notice
+        )
+        self._machine = RoomMachine(
+            self._setup, self._clock, tap, self._spec, checkpoint, strict=strict, filmed=filmed
+        )
         return self._machine
 
     def handle(self, event: RoomEvent, at: float = 0.0) -> None:
@@ -74,22 +93,23 @@ class Journal:
                 self._seal()
         machine.handle(event)
         if self._tape and machine.asleep:
-            self._flush()
+            self._write_clip()
 
-    def mark(self) -> None:
+    def mark(self, *, always: bool = False) -> None:
         """Call it after each wake. Once a second it notes the state's hash and hands on what is new."""
         now = self._clock.monotonic()
-        if now >= self._next_hash and self._machine:
+        if (always or now >= self._next_hash) and self._machine:
             self._next_hash = now + HASH_INTERVAL
             self._clock.advance_to(now)
             self._note(Kind.HASH, self._machine.state_hash())
-            self._flush()
+            self._write_clip()
             if len(self._fresh) >= _BLOCK:
                 self._seal()
 
     def crashed(self, error: BaseException) -> Path:
         """Saves everything since the last checkpoint, in the background, and says where."""
         trace = "".join(traceback.format_exception(error))
+        self._write_clip()
         self._note(Kind.CRASH, type(error).__name__, str(error)[:10_000], trace[-20_000:])
         self._flush()
         blocks, fresh, header = list(self._blocks), bytes(self._fresh), self._header
@@ -104,7 +124,7 @@ class Journal:
         return self._recorder.save_crash(self._name, parts(), self._kept + len(fresh))
 
     def close(self) -> None:
-        self._flush()
+        self._write_clip()
         if self._tape:
             self._recorder.finish(self._tape)
         self._tape = self._machine = None
@@ -126,7 +146,7 @@ class Journal:
         self._fresh += self._pack((kind, self._clock.monotonic(), self._tick, *data))
 
     def _checkpointed(self, data: bytes) -> None:
-        self._flush()
+        self._write_clip()
         self._fresh, self._taped, self._blocks, self._kept = bytearray(), 0, [], 0
         self._note(Kind.CHECKPOINT, data, zlib.crc32(data))
         if self._tape and self._tape.spent:
@@ -134,7 +154,31 @@ class Journal:
             self._flush()
             self._recorder.finish(self._tape)
             self._tape, self._taped = None, 0
-        self._tape = self._tape or self._recorder.start(self._name, self._header)
+        if not self._tape and self._machine and any(seat.announced for seat in self._machine.seats):
+            self._start_tape()
+
+    def _start_tape(self) -> None:
+        """From the round's beginning, unless that is no longer kept."""
+        if self._kept >= MAX_BYTES or not (self._machine and self._machine.filmer):
+            return
+        self._machine.filmer.start_over()
+        self._tape, self._taped = self._recorder.start(self._name, partial(self._header, filmed=True)), 0
+        for block in self._blocks:
+            self._recorder.write(self._tape, zlib.decompress(block))
+
+    def _film(self, snapshot: Snapshot, views: Views) -> None:
+        if self._tape and not self._tape.cut and self._machine and self._machine.filmer:
+            depth, shot = self._machine.filmer.shoot(snapshot, views)
+            if depth:
+                self._write_clip()
+            self._clip.add(self._clock.monotonic(), depth, shot)
+
+    def _write_clip(self) -> None:
+        """After all that came before it. It goes only to the file, as a crash report needs none."""
+        self._flush()
+        if self._tape and self._clip.packed:
+            record = Kind.FOOTAGE, self._clock.monotonic(), self._tick, *self._clip.take()
+            self._recorder.write(self._tape, self._pack(record))
 
     def _flush(self) -> None:
         self._pack_events()

@@ -12,11 +12,12 @@ from vimp_host.client.errors import ClientError, error_for_close
 from vimp_host.client.session import Session
 from vimp_host.clock import VirtualClock
 from vimp_host.game.setup import Setup
+from vimp_host.native.basics import rounded
 from vimp_host.room import events
 from vimp_host.room.events import Notice, RoomEvent, RoomSpec
 from vimp_host.room.machine import RoomMachine
-from vimp_host.room.sync.replicator import Views
 from vimp_host.room.sync.snapshot import Snapshot
+from vimp_host.room.sync.views import Views
 from vimp_host.sim.journal import Journal
 from vimp_host.wire.codes import CloseCode
 from vimp_host.wire.messages import Message, parse_message
@@ -76,9 +77,12 @@ class LocalRoom:
         self._checkpoint: bytes | None = None
         self._open()
 
-    def connect(self, session: Session, lag: float = 0.0) -> LocalClient:
+    def connect(self, session: Session, lag: float = 0.0, **identity: Any) -> LocalClient:
+        """`identity` is what a server would look up: the fields of `Identify`."""
         peer = LocalClient(session, lag=lag)
-        self.handle(events.Connect(self._attach(peer), self._sync))
+        self.handle(events.Connect(conn := self._attach(peer), self._sync))
+        if identity:
+            self.handle(events.Identify(conn, **identity))
         self.exchange()
         return peer
 
@@ -115,7 +119,8 @@ class LocalRoom:
     def advance_to(self, time: float) -> None:
         """Clients read and answer at every frame on the way, and at the end."""
         self.exchange()
-        while self.clock.monotonic() < round(time, 6):
+        end = rounded(time, 6)
+        while self.clock.monotonic() < end:
             self.clock.advance_to(min(time, self.machine.next_frame))
             if self._journal:
                 self._journal.mark()
@@ -137,6 +142,11 @@ class LocalRoom:
         if self._journal:
             self._journal.crashed(error)
 
+    def note_end(self) -> None:
+        """A replay runs up to its last record."""
+        if self._journal:
+            self._journal.mark(always=True)
+
     def shut(self) -> None:
         if self._journal:
             self._journal.close()
@@ -147,6 +157,9 @@ class LocalRoom:
     def send(self, conn: int, message: Message) -> None:
         if peer := self.peers.get(conn):
             peer.down.append((self.clock.monotonic() + peer.lag, message.msgpack))
+
+    def flush(self) -> None:
+        pass
 
     def frame(self, snapshot: Snapshot, views: Views) -> None:
         if self._on_frame:

@@ -25,10 +25,14 @@ def without_delay(setup: Setup, *, people: bool) -> Setup:
 
 
 def setup_of(
-    game: GameSource, *layers: Layer, map: MapSource | None = None, bots: int | None = None
+    game: GameSource,
+    *layers: Layer,
+    map: MapSource | None = None,
+    bots: int | None = None,
+    reviewed: bool = False,
 ) -> Setup:
     """`map` is one of the game's, a file, or a map's data."""
     plugin = game if isinstance(game, Plugin) else load_plugin(game)
     if isinstance(map, Mapping):
         layers, map = (*layers, Layer("map", {"maps": {"given": dict(map)}})), "given"
-    return prepare(plugin, layers, map=None if map is None else str(map), bots=bots)
+    return prepare(plugin, layers, map=None if map is None else str(map), bots=bots, reviewed=reviewed)

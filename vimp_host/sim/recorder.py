@@ -40,10 +40,19 @@ class Tape:
 
 
 class Recorder:
-    """One for a process. With no `record` folder it only saves crashes. No call waits for the disk."""
+    """One for a process. With no `record` folder it only saves crashes. No call waits for the disk.
 
-    def __init__(self, record: Path | None, crashes: Path, limit: int = 1 << 30) -> None:
-        self._record, self._crashes, self._limit = record, crashes, limit
+    `on_file` hears of each file that it is asked to make. That may yet fail, or be deleted for space.
+    """
+
+    def __init__(
+        self,
+        record: Path | None,
+        crashes: Path,
+        limit: int = 1 << 30,
+        on_file: Callable[[Path], object] = lambda path: None,
+    ) -> None:
+        self._record, self._crashes, self._limit, self._on_file = record, crashes, limit, on_file
         self._jobs: SimpleQueue[tuple[Callable[[], object], int, Tape | None] | None] = SimpleQueue()
         self._thread: threading.Thread | None = None
         # Each is written by one thread only.
@@ -56,10 +65,14 @@ class Recorder:
             except OSError as error:
                 raise UserError(f"Cannot record to {record}: {error.strerror}.") from None
 
-    def start(self, name: str, header: Callable[[], bytes]) -> Tape | None:
-        if self._record is None:
-            return None
+    @property
+    def records(self) -> bool:
+        return self._record is not None
+
+    def start(self, name: str, header: Callable[[], bytes]) -> Tape:
+        assert self._record
         tape = Tape(self._record / f"{_file_stem(name)}{SUFFIX}", self._limit)
+        self._on_file(tape.path)
         self._submit(lambda: self._append(tape, header()), 1 << 10, tape)
         return tape
 
@@ -83,6 +96,7 @@ class Recorder:
             partial.replace(path)
             self._stored = self._trim(path.parent, self._limit if self._record else MAX_CRASH_BYTES, {path})
 
+        self._on_file(path)
         self._submit(save, size)
         return path
 

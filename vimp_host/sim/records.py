@@ -14,10 +14,11 @@ from vimp_host.errors import UserError
 from vimp_host.game.setup import HASH_VERSION, Setup
 from vimp_host.room import events
 from vimp_host.room.events import RoomEvent, RoomSpec
+from vimp_host.sim.footage import FOOTAGE_VERSION, scenery_of
 from vimp_host.wire.inputs import AimInput, KeyInput, StickInput
 
 MAGIC = msgpack.packb("vimp-replay")
-VERSION = 2
+VERSION = 3
 SUFFIX = ".replay"
 _MAX_RECORD = 256 << 20
 # A running room notes a hash every second, so a longer pause is damage, and could take for ever to replay.
@@ -31,6 +32,7 @@ class Kind(IntEnum):
     HASH = 1
     CRASH = 2
     GAP = 3
+    FOOTAGE = 4
 
 
 EVENT_KINDS: Mapping[type, int] = {
@@ -68,9 +70,11 @@ class JournalEntry(NamedTuple):
         return event(*self.data) if event else None
 
 
-def pack_header(setup: Setup, spec: RoomSpec, source: str, strict: bool) -> bytes:
+def pack_header(setup: Setup, spec: RoomSpec, source: str, strict: bool, *, filmed: bool = False) -> bytes:
     game = {"id": setup.plugin.id, "version": setup.plugin.version, "source": source}
     header = {"version": VERSION, "game": game, "setup": setup.dump(), "room": dataclasses.asdict(spec)}
+    if filmed:
+        header |= {"footage": FOOTAGE_VERSION, "scenery": scenery_of(setup)}
     return bytes(MAGIC + msgpack.packb(header | {"strict": strict, "hash": setup.hash_version}))
 
 
@@ -87,16 +91,22 @@ class Recording:
         self.hash_version: int = header.get("hash", 1)
         self._require("replay format", header["version"], VERSION)
         self._require("hash version", self.hash_version, HASH_VERSION)
+        footage = header.get("footage", 0)
+        self._require("footage version", footage, FOOTAGE_VERSION)
         try:
             self.game: dict[str, str] = {key: header["game"][key] for key in ("id", "version", "source")}
             self.setup: dict[str, Any] = header["setup"]
             self.spec = RoomSpec(**header["room"])
+            self.scenery: dict[str, Any] | None = header["scenery"] if footage == FOOTAGE_VERSION else None
+            """None if it has no footage that can be shown."""
             self.strict = bool(header["strict"])
         except (KeyError, TypeError) as error:
             raise UserError(f"{path} has a damaged header: {error!r}") from None
 
-    def records(self, offset: int | None = None) -> Iterator[tuple[JournalEntry, int]]:
-        """Each record from an offset on, with the offset at which it starts."""
+    def records(
+        self, offset: int | None = None, *, footage: bool = False
+    ) -> Iterator[tuple[JournalEntry, int]]:
+        """Each record from an offset on, with the offset at which it starts. A room needs no `footage`."""
         at, time = offset or self.start, None
         for item, end in self._objects(at):
             if not _is_record(item) or not (
@@ -104,7 +114,8 @@ class Recording:
             ):
                 self.cut = True
                 return
-            yield JournalEntry(item[0], item[1], item[2], item[3:]), at
+            if footage or item[0] != Kind.FOOTAGE:
+                yield JournalEntry(item[0], item[1], item[2], item[3:]), at
             at, time = end, None if item[0] == Kind.GAP else item[1]
 
     def _require(self, what: str, version: object, known: int) -> None:
@@ -131,7 +142,12 @@ class Recording:
             self.cut = True
 
 
-_DATA_TYPES: Mapping[int, tuple[type, ...]] = {Kind.HASH: (bytes,), Kind.CRASH: (str, str, str), Kind.GAP: ()}
+_DATA_TYPES: Mapping[int, tuple[type, ...]] = {
+    Kind.HASH: (bytes,),
+    Kind.CRASH: (str, str, str),
+    Kind.GAP: (),
+    Kind.FOOTAGE: (float, int, bytes),
+}
 
 _INPUTS: Mapping[int, TypeAdapter[Any]] = {
     EVENT_KINDS[it]: TypeAdapter(it) for it in (KeyInput, AimInput, StickInput)

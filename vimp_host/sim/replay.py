@@ -16,8 +16,8 @@ from vimp_host.game.setup import Setup
 from vimp_host.room.checkpoint import repeats
 from vimp_host.room.events import Checkpointed, Notice
 from vimp_host.room.machine import RoomMachine
-from vimp_host.room.sync.replicator import Views
 from vimp_host.room.sync.snapshot import Snapshot
+from vimp_host.room.sync.views import Views
 from vimp_host.sim.opening import GameSource
 from vimp_host.sim.records import JournalEntry, Kind, Recording
 from vimp_host.wire.codes import CloseCode
@@ -88,7 +88,7 @@ class Replay:
     def ended(self) -> bool:
         return self._next is None
 
-    def start(self, offset: int | None = None) -> None:
+    def start(self, offset: int | None = None, *, filmed: bool = False) -> None:
         """Opens the room at the checkpoint at an offset in the file, by default the first."""
         self.stop()
         self._records = self.recording.records(offset)
@@ -97,8 +97,9 @@ class Replay:
             raise BadRecording(f"{self.recording.path} is cut short or damaged before its first round.")
         self._agreed = first.tick
         self._read_next()
+        spec, strict = self.recording.spec, self.recording.strict
         self.machine = RoomMachine(
-            self.setup, self.clock, self, self.recording.spec, first.data[0], strict=self.recording.strict
+            self.setup, self.clock, self, spec, first.data[0], strict=strict, filmed=filmed
         )
 
     def run_to(self, time: float = math.inf) -> None:
@@ -122,6 +123,9 @@ class Replay:
         self.machine = None
 
     def send(self, conn: int, message: Message) -> None:
+        pass
+
+    def flush(self) -> None:
         pass
 
     def frame(self, snapshot: Snapshot, views: Views) -> None:

@@ -9,10 +9,15 @@ from pydantic import Field, model_validator
 
 from vimp_host.client.session import Session
 from vimp_host.errors import UserError
+from vimp_host.game.setup import Setup
+from vimp_host.room.members.auth import form_errors
+from vimp_host.room.text import NAME_RULE, is_valid_name
 from vimp_host.settings.files import read_table
-from vimp_host.settings.layers import Layer, Table, refusal, resolve
-from vimp_host.sim.drift import Divergence
+from vimp_host.settings.layers import Layer, Table, Whole, refusal, resolve
+from vimp_host.sim.checks.drift import Divergence
+from vimp_host.sim.checks.invariants import Breach
 from vimp_host.sim.local import LocalClient, LocalRoom
+from vimp_host.spelling import did_you_mean
 from vimp_host.wire.codes import ClientPort
 
 _NEEDS = {
@@ -29,9 +34,13 @@ class Participant(Table):
     name: str | None = None
     model: str | None = None
 
+    @property
+    def nick(self) -> str:
+        return self.name or f"Player {self.id}"
+
 
 class Op(Table):
-    tick: int = Field(ge=0)
+    tick: Whole = Field(ge=0)
     op: Literal["join", "leave", "key", "aim", "stick", "chat", "vote", "checkpointRestore"]
     who: str | int | None = None
     team: str | None = None
@@ -39,7 +48,7 @@ class Op(Table):
     name: str | None = None
     x: float | None = None
     y: float | None = None
-    flags: int = Field(default=1, ge=0, le=255)
+    flags: Whole = Field(default=1, ge=0, le=255)
     text: str | None = None
     data: Any = None
 
@@ -52,14 +61,14 @@ class Op(Table):
 
 class Scenario(Table):
     version: Literal[1] = 1
-    seed: int = Field(default=1, ge=0)
+    seed: Whole = Field(default=1, ge=0)
     map: str | dict[str, Any] | None = None
     room: dict[str, Any] | None = None
     config: dict[str, Any] | None = None
     participants: list[Participant] = Field(min_length=1)
     timeline: list[Op] = Field(default_factory=list)
-    ticks: int = Field(default=600, ge=1)
-    dump_ticks: list[int] | None = None
+    ticks: Whole = Field(default=600, ge=1)
+    dump_ticks: list[Whole] | None = None
     unused_snapshot_keys: list[str] | Literal["*"] = Field(default_factory=list)
     divergence: Divergence | None = None
     checkpoint_every: float | None = Field(default=None, ge=1)
@@ -87,6 +96,33 @@ def load_scenario(path: Path) -> Scenario:
             raise refusal(layers, ["timeline", index], f"is for {op.who!r}, who {state} at tick {op.tick}")
         joined = joined - {op.who} if op.op == "leave" else joined | {op.who}
     return scenario
+
+
+def check_names(scenario: Scenario, path: Path, setup: Setup) -> None:
+    """Its players' names and models, and its teams and keys, by the rules of the game that it is for."""
+    layers, config, validators = [Layer(str(path), {})], setup.config, setup.plugin.validators
+    is_valid = validators.get("isValidName", is_valid_name)
+    models = [field for field in setup.auth["params"] if field["name"] == "model"]
+    joiners = {op.who for op in scenario.timeline}
+    for index, member in (entry for entry in enumerate(scenario.participants) if entry[1].id in joiners):
+        if not is_valid(member.nick):
+            rule = NAME_RULE if is_valid is is_valid_name else "the game's isValidName refuses it"
+            problem = f"of {member.id!r} cannot be {member.nick!r}: {rule}"
+            raise refusal(layers, ["participants", index, "name"], problem)
+        for error in form_errors(models, {"model": member.model}, validators) if member.model else ():
+            choices = models[0].get("options", {}).get("options")
+            problem = f"of {member.id!r} cannot be {member.model!r}: it is {error['error']}"
+            problem += f"; the game has {choices}" if choices else ""
+            raise refusal(layers, ["participants", index, "model"], problem)
+    keys = [*config.player_keys, config.spectator_keys.next_player, config.spectator_keys.prev_player]
+    for index, op in enumerate(scenario.timeline):
+        if op.op == "join" and op.team and op.team not in config.teams:
+            problem = f"of {op.who!r} is {op.team!r}, which is not one of: {', '.join(config.teams)}"
+            raise refusal(layers, ["timeline", index, "team"], problem)
+        if op.op == "key" and op.name not in keys:
+            hint = did_you_mean(str(op.name), keys) or f"; it has {', '.join(keys)}"
+            problem = f"the scenario uses the key {op.name!r}, which the game does not have{hint}"
+            raise Breach("keyBindings", f"{problem} ({path}: timeline[{index}], for {op.who!r})")
 
 
 class Script:
@@ -142,7 +178,7 @@ class Script:
     def _join(self, op: Op) -> None:
         member = next(member for member in self._scenario.participants if member.id == op.who)
         form = {"model": member.model} if member.model else None
-        session = Session(member.name or f"Player {member.id}", op.team, form=form, choose_team=False)
+        session = Session(member.nick, op.team, form=form, choose_team=False)
         self._peers[op.who] = peer = self._room.connect(session)
         if peer.error:
             raise peer.error

@@ -9,13 +9,13 @@ from weakref import WeakKeyDictionary
 from vimp_host.client.errors import BadFrame, ClientError
 from vimp_host.errors import UserError
 from vimp_host.game.setup import Setup
-from vimp_host.room.events import Checkpointed, Notice, RoomSpec
+from vimp_host.room.events import Checkpointed, Mistaken, Notice, RoomSpec
+from vimp_host.sim.checks.drift import Drift
+from vimp_host.sim.checks.invariants import Breach, Invariants
+from vimp_host.sim.checks.secrecy import Secrecy
 from vimp_host.sim.crowd import Crowd
-from vimp_host.sim.drift import Drift
-from vimp_host.sim.invariants import Breach, Invariants
 from vimp_host.sim.local import JournalMaker, LocalClient, LocalRoom
 from vimp_host.sim.scenario import Scenario, Script
-from vimp_host.sim.secrecy import Secrecy
 from vimp_host.wire.decode import DecodedFrame
 from vimp_host.wire.table import PackError
 
@@ -56,7 +56,15 @@ class SimulationReport:
 class Simulation:
     """`run` raises `Breach`, or the game's own exception. `report` then says how far it got."""
 
-    def __init__(self, setup: Setup, plan: SimulationPlan, journal: JournalMaker | None = None) -> None:
+    def __init__(
+        self,
+        setup: Setup,
+        plan: SimulationPlan,
+        journal: JournalMaker | None = None,
+        warn: Callable[[str], object] = lambda text: None,
+    ) -> None:
+        self._warn = warn
+        self._warned: set[Mistaken] = set()
         self.report = SimulationReport()
         self._setup, self._plan, self._journal = setup, plan, journal
         self._invariants = Invariants(setup)
@@ -67,9 +75,8 @@ class Simulation:
         self._room: LocalRoom | None = None
 
     def run(self, progress: Callable[[float], object] = lambda seconds: None) -> SimulationReport:
-        plan, scenario = self._plan, self._plan.scenario
-        timeline = scenario.timeline if scenario else ()
-        self._invariants.check_config([op.name or "" for op in timeline if op.op == "key"])
+        plan = self._plan
+        self._invariants.check_config()
         try:
             spec = RoomSpec(hosted=plan.chaos)
             self._room = room = LocalRoom(
@@ -163,6 +170,9 @@ class Simulation:
         if isinstance(notice, Checkpointed):
             self.report.rounds += 1
             self._invariants.note_round_start(self._room.clock.monotonic() if self._room else 0)
+        elif isinstance(notice, Mistaken) and notice not in self._warned:
+            self._warned.add(notice)
+            self._warn(notice.text)
 
 
 def check_determinism(setup: Setup, plan: SimulationPlan, first: SimulationReport) -> None:

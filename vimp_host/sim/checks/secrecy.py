@@ -18,7 +18,7 @@ from vimp_host.room.machine import RoomMachine
 from vimp_host.room.members import Seat
 from vimp_host.room.play.watching import Eye
 from vimp_host.room.sync.nearby import STILL_MARGIN
-from vimp_host.sim.invariants import Breach
+from vimp_host.sim.checks.invariants import Breach
 from vimp_host.sim.local import LocalClient
 from vimp_host.wire.fields import Audience
 

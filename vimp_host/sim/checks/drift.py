@@ -10,12 +10,14 @@ from pydantic import Field
 
 from vimp_host.game.entity import Entity, key_of, shape_of
 from vimp_host.game.player import Keys, set_stick
+from vimp_host.game.room import Room
 from vimp_host.game.setup import Setup
 from vimp_host.room.machine import RoomMachine
-from vimp_host.settings.layers import Table
-from vimp_host.sim.invariants import Breach
+from vimp_host.settings.layers import Table, Whole
+from vimp_host.sim.checks.invariants import Breach
 from vimp_host.sim.local import LocalClient
 from vimp_host.world.changing import ChangingTerrain
+from vimp_host.world.geometry import overlaps
 from vimp_host.world.physics import Physics
 from vimp_host.world.terrain import Terrain
 
@@ -28,8 +30,8 @@ class Divergence(Table):
 
     thresholds: list[float] = Field(default_factory=list)
     default_threshold: float = 1.0
-    angles: list[int] = Field(default_factory=list)
-    capacity: int = 64
+    angles: list[Whole] = Field(default_factory=list)
+    capacity: Whole = 64
 
 
 class _Start(NamedTuple):
@@ -38,6 +40,7 @@ class _Start(NamedTuple):
     keys: Keys
     held: Sequence[str]
     tick: int
+    time: float
 
 
 class Drift:
@@ -63,9 +66,8 @@ class Drift:
         seat = next((seat for seat in machine.seats if seat.channel.conn == peer.conn and seat.alive), None)
         self._start = None
         if seat and type(seat.actor) in self._setup.motions and not seat.actor.z:
-            self._start = _Start(
-                seat.actor, copy.copy(seat.actor), copy.copy(seat.keys), list(seat.held), machine.tick
-            )
+            guess, keys = copy.copy(seat.actor), copy.deepcopy(seat.keys)
+            self._start = _Start(seat.actor, guess, keys, list(seat.held), machine.tick, machine.room.time)
 
     def after_frame(self, machine: RoomMachine, peer: LocalClient) -> None:
         start, self._start = self._start, None
@@ -81,6 +83,9 @@ class Drift:
                 error = math.remainder(error, math.tau)
             limits = self._limits.thresholds
             if abs(error) > (limits[index] if index < len(limits) else self._limits.default_threshold):
+                if _may_have_bumped(start, machine.room):
+                    self._samples[motion.kind] -= 1
+                    return
                 self._misses[motion.kind] += 1
                 move = motion.move.function.__name__
                 miss = f"`{move}` foresees {name} = {real + error:.2f}, and the host sent {real:.2f}"
@@ -118,17 +123,34 @@ class Drift:
             self.close()
             walls = Terrain({**terrain.data, "physicsDynamic": []}, scale=terrain.scale)
             self._terrain, self._changes = terrain, dict(changes)
-            self._physics = Physics(ChangingTerrain(walls, changes), dt, self._setup.fall_time)
+            fall_time, gravity = self._setup.fall_time, self._setup.plugin.gravity
+            self._physics = Physics(ChangingTerrain(walls, changes), dt, fall_time, gravity)
         physics = self._physics if kind.body else None
         if physics:
             physics.add(guess, kind.body, shape_of(kind), self._setup.turns(kind))
-        for _ in range(steps):
-            move.function(guess, start.keys, dt)
+        for step in range(1, steps + 1):
+            move(guess, start.keys, dt, *([start.time + step * dt] if move.takes_time else []))
             if physics:
                 physics.step()
             for key in config.player_keys:
                 setattr(start.keys, key, key in start.held)
+            if "pressed" not in config.player_keys:
+                vars(start.keys.pressed).update(dict.fromkeys(config.player_keys, False))
             if self._setup.has_stick:
                 set_stick(start.keys, start.actor.player.tilt)
         if physics:
             physics.remove(guess)
+
+
+def _may_have_bumped(start: _Start, room: Room) -> bool:
+    """The guess is made among walls alone, so another body or a crate explains any miss."""
+    actor = start.actor
+    if not actor.body:
+        return False
+    shape, pose = shape_of(type(actor)), (actor.x, actor.y, actor.angle)
+    margin = shape.reach / 2 + actor.distance_to(start.guess)
+    solid = (it for it in room.all(Entity) if it is not actor and it.body and it.body.kind != "sensor")
+    if any(overlaps(shape, pose, shape_of(type(it)), (it.x, it.y, it.angle), margin) for it in solid):
+        return True
+    # A crate's place is its corner.
+    return any(actor.distance_to((it.x, it.y)) <= 2 * it.reach + shape.reach + margin for it in room.crates)

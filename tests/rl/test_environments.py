@@ -1,5 +1,6 @@
 from random import Random
 
+import gymnasium
 import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env
@@ -23,9 +24,15 @@ def test_a_bundled_game_passes_pettingzoos_tests(game):
     parallel_seed_test(lambda: ParallelGameEnv(game, bots=2, **brief), num_cycles=10)
 
 
+@pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("game", installed_games())
-def test_a_bundled_game_passes_gymnasiums_check(game):
-    check_env(GameEnv(game, map=SMALL_MAPS.get(game), seconds=2), skip_render_check=True)
+def test_a_bundled_game_is_made_by_name_and_passes_gymnasiums_check(game):
+    settings = {"map": SMALL_MAPS.get(game), "seconds": 2, "actions": True, "render_mode": "rgb_array"}
+    env = gymnasium.make(f"vimp/{game}-v0", **settings).unwrapped
+    # With a spec it would load the game three more times, to render it as it does here.
+    env.spec = None
+    check_env(env, skip_render_check=True)
+    assert env.render().shape == (480, 640, 3)
 
 
 @predicted
@@ -36,7 +43,7 @@ def creep(me: Spy, keys, dt):
 def test_an_agent_observes_nothing_that_its_player_cannot_see():
     env = ParallelGameEnv(spies(View(200, 200), move=creep), 2)
     env.reset(seed=1)
-    ann, bob = env._room.machine.room.all(Spy)
+    ann, bob = env._episode.room.machine.room.all(Spy)
     ann.x, ann.y, ann.debt, bob.x, bob.y, bob.debt = 300, 400, 111, 900, 400, 222
 
     def observed():

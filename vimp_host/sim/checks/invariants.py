@@ -1,7 +1,7 @@
 """What must hold in any match of any game, checked on what clients decode."""
 
 import math
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from typing import Any
 
 from vimp_host.client.knowledge import find
@@ -51,7 +51,7 @@ class Invariants:
         self._ghosts: set[tuple[int | None, str, int]] = set()
         self._linkless_since: dict[int, float] = {}
 
-    def check_config(self, scenario_keys: Iterable[str] = ()) -> None:
+    def check_config(self) -> None:
         config, modules = self._setup.config, self._setup.client["modules"]
         cells = [field.get("name") for field in find(modules, "panel", "fields") or ()]
         for name, field in config.panel.fields.items():
@@ -65,12 +65,10 @@ class Invariants:
             if key not in bound:
                 raise Breach("keyBindings", f"no button in the client config presses the key {key!r}")
         known = [*config.player_keys, config.spectator_keys.next_player, config.spectator_keys.prev_player]
-        for source, keys in (("the client config", bound), ("the scenario", scenario_keys)):
-            for key in keys:
-                if key not in known:
-                    raise Breach(
-                        "keyBindings", f"{source} uses the key {key!r}, which the game does not have"
-                    )
+        for key in (key for key in bound if key not in known):
+            raise Breach(
+                "keyBindings", f"the client config uses the key {key!r}, which the game does not have"
+            )
 
     def check_frame(self, frame: DecodedFrame, previous: int) -> None:
         if frame.seq <= previous:

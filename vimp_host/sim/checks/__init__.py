@@ -1,0 +1,1 @@
+"""What a simulated match is checked for while it runs."""
