@@ -1,12 +1,14 @@
 import asyncio
 import contextlib
 import socket
+import ssl
 import threading
 
 import msgpack
 import pytest
 from websockets.asyncio.server import serve
 
+from tests.server.certificate import self_signed_certificate
 from tests.server.running import running
 from tests.sim.coins import plugin
 from tests.sim.tools import COINS
@@ -190,6 +192,21 @@ async def test_each_refusal_raises_its_own_error():
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))
         assert isinstance(await refusal(f"127.0.0.1:{unused.getsockname()[1]}"), Unreachable)
+
+
+async def test_a_home_made_certificate_is_refused_with_the_way_to_trust_it(tmp_path, monkeypatch):
+    (pem := tmp_path / "server.pem").write_bytes(self_signed_certificate())
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(pem)
+    async with serve(lambda link: link.wait_closed(), "127.0.0.1", 0, ssl=tls) as server:
+        url = f"https://127.0.0.1:{server.sockets[0].getsockname()[1]}/"
+        with pytest.raises(Unreachable, match="SSL_CERT_FILE"):
+            async with connect(url):
+                pass
+        monkeypatch.setenv("SSL_CERT_FILE", str(pem))
+        with pytest.raises(WrongVersion):
+            async with connect(url):
+                pass
 
 
 async def test_a_crashed_room_tells_its_client_why():

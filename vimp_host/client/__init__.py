@@ -1,4 +1,4 @@
-"""A Python client for bots: `connect` to a room, or `play` in it with a plain `act(observation)`."""
+"""A Python client: `connect` to a room, `play` in it with a plain `act(observation)`, or poll it."""
 
 from vimp_host.client.connection import Client, connect
 from vimp_host.client.errors import (
@@ -12,6 +12,7 @@ from vimp_host.client.errors import (
     WrongVersion,
 )
 from vimp_host.client.observation import Action, Observation
+from vimp_host.client.polling import PollingClient
 from vimp_host.client.runner import play
 
 __all__ = [
@@ -23,6 +24,7 @@ __all__ = [
     "JoinRefused",
     "Kicked",
     "Observation",
+    "PollingClient",
     "RoomFull",
     "Unreachable",
     "WrongVersion",

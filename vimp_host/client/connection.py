@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 from collections.abc import AsyncIterator, Mapping
+from ssl import SSLCertVerificationError
 from typing import Any, TypeVar
 
 import msgpack
@@ -43,8 +44,7 @@ class Client:
 
     async def observe(self) -> Observation:
         """The latest frame, waiting only if it has been observed already. Raises if the room is lost."""
-        await self._wait_for_frame()
-        self._observed = self._session.frames
+        await self._next_frame()
         return self._session.observe()
 
     async def __aiter__(self) -> AsyncIterator[Observation]:
@@ -83,6 +83,10 @@ class Client:
     def _wake_writer(self) -> None:
         self._session.trim_outgoing(_MAX_UNSENT)
         self._unsent.set()
+
+    async def _next_frame(self) -> None:
+        await self._wait_for_frame()
+        self._observed = self._session.frames
 
     async def _wait_for_frame(self) -> None:
         while not self._task.done():
@@ -130,6 +134,11 @@ class Client:
                 max_size=_MAX_MESSAGE,
                 open_timeout=SILENCE_SECONDS if self._session.frames else None,
             )
+        except SSLCertVerificationError as error:
+            raise Unreachable(
+                f"The certificate of {url} is not trusted: {error.verify_message.rstrip('.')}. "
+                "If you made it yourself, name its PEM file in the variable SSL_CERT_FILE."
+            ) from None
         except (OSError, InvalidHandshake, InvalidURI) as error:
             raise Unreachable(f"No game server answers at {url}: {error}") from None
         except (InvalidProxy, ImportError) as error:  # SOCKS needs a package of its own.
@@ -208,7 +217,13 @@ async def connect(
 
     With no `team` it picks the smallest. `form` answers the game's own fields of the join form.
     """
-    client = Client(socket_url(url), Session(name, team, token, form))
+    async with joined(url, Session(name, team, token, form), timeout) as client:
+        yield client
+
+
+@contextlib.asynccontextmanager
+async def joined(url: str, session: Session, timeout: float) -> AsyncIterator[Client]:
+    client = Client(socket_url(url), session)
     try:
         try:
             async with asyncio.timeout(timeout):

@@ -25,9 +25,9 @@ class Flights:
 
     def flown(self, rows: Mapping[int, Sequence[Any]], frame: int) -> dict[int, Sequence[Any]]:
         """The rows at that frame, with their observed fields."""
-        return {id: self._fly(row, (frame - self.came_at[id]) % 2**32) for id, row in rows.items()}
+        return {id: self.fly(row, (frame - self.came_at[id]) % 2**32) for id, row in rows.items()}
 
-    def _fly(self, row: Sequence[Any], frames: int) -> Sequence[Any]:
+    def fly(self, row: Sequence[Any], frames: int) -> Sequence[Any]:
         *own, x, y, heading, boost, level, shot = row
         speed, angle, age = self._speed + boost, heading * HEADING_STEP, frames * self._frame_seconds
         vx, vy, gained = speed * math.cos(angle), speed * math.sin(angle), self._gravity * age

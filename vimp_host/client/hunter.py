@@ -125,7 +125,7 @@ def _looks(config: Mapping[str, Any], key: str | None) -> list[dict[str, Any]]:
 
 def _radius(seen: Observation, me: Thing) -> float:
     config = seen.config
-    movement = movement_of(config, seen.my_key)
+    movement = movement_of(config, seen._my_key)
     shape = (movement.get("body") or {}).get("shape") or _looks(config, movement.get("key"))[0]
     sizes: tuple[Any, ...] = (shape.get("radius"), shape.get("width", 14), shape.get("height", 14))
     radius, width, height = (getattr(me, size, 14) if isinstance(size, str) else size for size in sizes)

@@ -4,14 +4,16 @@ import re
 from collections import deque
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any, NamedTuple
 
 from vimp_host.client.flights import Flights, observed_fields
-from vimp_host.client.observation import ChatLine, Observation, Refusal, Row, Vote, movement_of
+from vimp_host.client.observation import Camera, ChatLine, Observation, Refusal, Row, Vote, movement_of
+from vimp_host.native.basics import named_tuple
 from vimp_host.wire.codes import ServerPort, parse_chat_line
 from vimp_host.wire.decode import DecodedFrame
 from vimp_host.wire.patches import patched
 from vimp_host.wire.schema import Schema
+from vimp_host.wire.sync.reader import OwnHeader
 from vimp_host.world.changing import ChangingTerrain
 from vimp_host.world.terrain import Terrain
 
@@ -22,7 +24,16 @@ _ROW_NUMBER: dict[str, Callable[[str], int]] = {
     "indexed32": lambda name: int(name, 36),
     "indexedNoNull8": lambda name: int(name[1:]),
 }
-T = TypeVar("T")
+_NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+(e[-+]?[0-9]+)?)?")
+_PANEL_PORT = int(ServerPort.PANEL_DATA)
+
+
+class _Lasting(NamedTuple):
+    """What observations have in common until a message other than the panel's comes, or a new actor."""
+
+    parts: dict[str, Any]
+    state_names: Sequence[str]
+    game_vote: Vote | None
 
 
 class Knowledge:
@@ -39,6 +50,7 @@ class Knowledge:
         self.frame = 0
         self.time = 0.0
         self.alive = False
+        self.camera: Camera | None = None
         self.panel: dict[str, Any] = {}
         self.stats: dict[int, dict[str, Any]] = {}
         self._fields = {
@@ -60,38 +72,30 @@ class Knowledge:
         self._sounds: deque[str] = deque(maxlen=MAX_LINES)
         self._banners: deque[str] = deque(maxlen=MAX_LINES)
         self.refusals: deque[Refusal] = deque(maxlen=MAX_LINES)
+        self._queues: list[tuple[str, deque[Any]]] = [
+            ("_happened", self._events),
+            ("chat", self._chat),
+            ("sounds", self._sounds),
+            ("banners", self._banners),
+            ("refusals", self.refusals),
+        ]
         self.data: dict[str, Any] = {}
         """Port 22's parts."""
+        self._panel_names = find(config, "modules", "panel", "keys") or {}
+        self._lasting: _Lasting | None = None
 
     def observe(self) -> Observation:
-        movement = movement_of(self.config, self._actor_keys.get(self.room.get("you", -1)))
-        return Observation(
-            config=self.config,
-            id=self.room.get("you"),
-            frame=self.frame,
-            time=self.time,
-            alive=self.alive,
-            panel=dict(self.panel),
-            team_stats=dict(self._team_stats),
-            chat=_drain(self._chat),
-            sounds=_drain(self._sounds),
-            banners=_drain(self._banners),
-            vote=self._game_vote() or (self.vote if self.time < self._vote_ends else None),
-            data=self.data.get("data", {}),
-            room_data=self.data.get("room", {}),
-            windows=self.data.get("windows", {}),
-            refusals=_drain(self.refusals),
-            results=self.room.get("results"),
-            map_name=self.room.get("map"),
-            _fields=self._fields,
-            _rows={key: self.present_rows(key) for key in self.rows},
-            _happened=_drain(self._events),
-            _own_state=dict(zip(movement.get("state", ()), self.own_state, strict=False)),
-            _roster=self.room.get("roster", ()),
-            _seen_keys=dict(self._actor_keys),
-            _stats=dict(self.stats),
-            _terrain=self._terrain,
-        )
+        lasting = self._lasting = self._lasting or self._lasting_parts()
+        parts = lasting.parts.copy()
+        parts["frame"], parts["time"], parts["camera"] = self.frame, self.time, self.camera
+        parts["panel"], parts["_rows"] = self.panel.copy(), self._present_tables()
+        parts["vote"] = lasting.game_vote or (self.vote if self.time < self._vote_ends else None)
+        parts["_own_state"] = dict(zip(lasting.state_names, self.own_state))  # noqa: B905
+        for name, queue in self._queues:
+            if queue:
+                parts[name] = tuple(queue)
+                queue.clear()
+        return Observation(parts)
 
     def present_rows(self, key: str) -> dict[int, Row]:
         """A copy, in which projectiles have flown to the latest frame."""
@@ -99,13 +103,17 @@ class Knowledge:
         return flights.flown(self.rows[key], self.frame) if flights else dict(self.rows[key])
 
     def take_frame(self, frame: DecodedFrame) -> None:
-        self.frame, self.time = frame.seq, frame.server_time / 1000
-        self.own_state = frame.player.state if frame.player else ()
+        self._take_header(frame.seq, frame.server_time, frame)
+        if frame.is_key:
+            self._clear(None)
         self._take_snapshot(frame.snapshot)
-        if frame.actors and (self.config.get("view") or "movements" in self.config):
-            self._actor_keys |= frame.actors
+        self._take_actors(frame.actors)
 
     def take(self, port: int, payload: Any) -> None:
+        if port == _PANEL_PORT:
+            self._take_panel(payload)
+            return
+        self._lasting = None
         match port:
             case ServerPort.MAP_DATA:
                 self._terrain = self._authored = cache(lambda: Terrain(payload))
@@ -119,8 +127,6 @@ class Knowledge:
                 self._clear(payload)
             case ServerPort.KEYSET_DATA:
                 self.alive, self.own_state = payload == 1, ()
-            case ServerPort.PANEL_DATA:
-                self._take_panel(payload)
             case ServerPort.STAT_DATA:
                 self._take_scoreboard(*payload)
             case ServerPort.CHAT_DATA:
@@ -149,6 +155,42 @@ class Knowledge:
     def close_vote(self, name: str) -> None:
         if self.vote and self.vote.name == name:
             self.vote = None
+
+    def _lasting_parts(self) -> _Lasting:
+        id, roster = self.room.get("you"), self.room.get("roster", ())
+        parts = {
+            "config": self.config,
+            "id": id,
+            "alive": self.alive,
+            "team_stats": dict(self._team_stats),
+            "data": self.data.get("data", {}),
+            "room_data": self.data.get("room", {}),
+            "windows": self.data.get("windows", {}),
+            "results": self.room.get("results"),
+            "map_name": self.room.get("map"),
+            "_fields": self._fields,
+            "_roster": roster,
+            "_own_entry": next((entry for entry in roster if entry["id"] == id), None),
+            "_seen_keys": dict(self._actor_keys),
+            "_stats": dict(self.stats),
+            "_terrain": self._terrain,
+            **{name: () for name, _ in self._queues},
+        }
+        movement = movement_of(self.config, self._actor_keys.get(self.room.get("you", -1)))
+        return _Lasting(parts, movement.get("state", ()), self._game_vote())
+
+    def _present_tables(self) -> Mapping[str, Mapping[int, Row]]:
+        return {key: self.present_rows(key) for key in self.rows}
+
+    def _take_header(self, seq: int, time: float, own: DecodedFrame | OwnHeader) -> None:
+        self.frame, self.time = seq, time / 1000
+        self.camera = own.camera and named_tuple(Camera, (*own.camera, own.zoom))
+        self.own_state = own.player.state if own.player else ()
+
+    def _take_actors(self, actors: Mapping[int, str]) -> None:
+        if actors and (self.config.get("view") or "movements" in self.config):
+            self._actor_keys |= actors
+            self._lasting = None
 
     def _game_vote(self) -> Vote | None:
         """The first that is shown as a window, and has no ballot of ours."""
@@ -182,7 +224,7 @@ class Knowledge:
                 rows.clear()
 
     def _take_panel(self, cells: Sequence[str]) -> None:
-        names = find(self.config, "modules", "panel", "keys") or {}
+        names = self._panel_names
         for cell in cells:
             key, shown, text = cell.partition(":")
             name = names.get(key, key)
@@ -228,12 +270,6 @@ class Knowledge:
         self._vote_ends = float("inf") if stays else self.time + params["time"] / 1000
 
 
-def _drain(queue: deque[T]) -> tuple[T, ...]:
-    taken = tuple(queue)
-    queue.clear()
-    return taken
-
-
 def find(data: Any, *path: Any) -> Any:
     """What lies at a path through tables and lists, or None."""
     try:
@@ -252,6 +288,6 @@ def _fill(template: str, params: Sequence[Any]) -> str:
 
 
 def _number_or(text: str) -> Any:
-    if re.fullmatch(r"-?[0-9]+", text):
-        return int(text)
-    return float(text) if re.fullmatch(r"-?[0-9]+\.[0-9]+(e[-+]?[0-9]+)?", text) else text
+    if not (number := _NUMBER.fullmatch(text)):
+        return text
+    return float(text) if number[1] else int(text)

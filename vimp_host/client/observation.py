@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from numbers import Integral, Real
 from types import SimpleNamespace
@@ -31,6 +31,12 @@ class Participant(NamedTuple):
     """Their scoreboard row, by column name."""
     actor: Thing | None
     """None unless they are alive and in sight."""
+
+
+class Camera(NamedTuple):
+    x: float
+    y: float
+    zoom: float
 
 
 class ChatLine(NamedTuple):
@@ -77,7 +83,7 @@ Decision = Action | Iterable[str] | None
 Policy = Callable[["Observation"], Decision]
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, init=False, repr=False)
 class Observation:
     """One client's knowledge at one frame. It never changes, so another thread may read it.
 
@@ -91,6 +97,8 @@ class Observation:
     time: float
     """The frame's Unix time, in seconds."""
     alive: bool
+    camera: Camera | None
+    """Where the middle of the screen is."""
     panel: Mapping[str, Any]
     team_stats: Mapping[str, Mapping[str, Any]]
     chat: Sequence[ChatLine]
@@ -108,11 +116,16 @@ class Observation:
     _happened: Sequence[tuple[str, Row]]
     _own_state: Mapping[str, float]
     _roster: Sequence[Mapping[str, Any]]
+    _own_entry: Any
+    """Ours in the roster, or None."""
     _seen_keys: Mapping[int, str]
     """What frames say each actor is. The roster is later with it, and in a game with a view silent."""
     _stats: Mapping[int, Mapping[str, Any]]
     _terrain: Callable[[], Terrain]
-    _made: dict[str, dict[int, Thing]] = field(default_factory=dict)
+
+    def __init__(self, _parts: dict[str, Any] | None = None, /, **parts: Any) -> None:
+        # One is made for every frame, and a frozen class's own way of setting its fields is slow.
+        object.__setattr__(self, "__dict__", _parts or parts)
 
     @property
     def keys(self) -> list[str]:
@@ -152,15 +165,13 @@ class Observation:
         return [self._participant(entry) for entry in self._roster]
 
     @property
-    def my_key(self) -> str | None:
+    def _my_key(self) -> str | None:
         """The snapshot key of our own actor, while we are alive."""
-        return next(
-            (key for key in self.actor_keys if self.me and self._things(key).get(self.me.id) is self.me), None
-        )
+        return (entry := self._own_entry) and self._key_of_actor(entry)
 
     @cached_property
     def player(self) -> Participant | None:
-        return next((self._participant(entry) for entry in self._roster if entry["id"] == self.id), None)
+        return self._participant(entry) if (entry := self._own_entry) else None
 
     @property
     def me(self) -> Thing | None:
@@ -169,19 +180,17 @@ class Observation:
 
     @property
     def score(self) -> float:
-        return self.player.score if self.player else 0
+        return (self._own_entry and self._stats.get(self.id, {}).get("score")) or 0  # type: ignore[arg-type]
 
     @cached_property
     def allies(self) -> list[Thing]:
         """The living actors of our team-mates. In a game with one team there are none."""
-        team = self.player.team if self.player and len(playing_teams(self.config)) > 1 else None
-        return [p.actor for p in self.players if p.actor and p.id != self.id and p.team == team]
+        return [self._things(key)[id] for (key, id), is_ally in self._others().items() if is_ally]
 
     @cached_property
     def enemies(self) -> list[Thing]:
         """Every other living actor."""
-        ours = {self.id, *(ally.id for ally in self.allies)}
-        return [player.actor for player in self.players if player.actor and player.id not in ours]
+        return [self._things(key)[id] for (key, id), is_ally in self._others().items() if not is_ally]
 
     def nearest(self, things: Iterable[Thing] | str) -> Thing | None:
         """The closest to us of some things, or of a snapshot key. None if we are dead or there are none."""
@@ -193,6 +202,24 @@ class Observation:
 
     def __repr__(self) -> str:
         return f"Observation(frame={self.frame}, me={self.me}, score={self.score})"
+
+    @cached_property
+    def _made(self) -> dict[str, dict[int, Thing]]:
+        return {}
+
+    def _key_of_actor(self, entry: Mapping[str, Any]) -> str | None:
+        """None unless that player is alive and in sight."""
+        number = entry["id"]
+        key: str = self._seen_keys.get(number) or entry["key"]
+        alive = self.alive if number == self.id else self._stats.get(number, {}).get("status") != "dead"
+        return key if alive and number in self._rows.get(key, ()) else None
+
+    def _others(self) -> dict[tuple[str, int], bool]:
+        """By key and id, whether each other living actor is an ally."""
+        own = self._own_entry
+        team = own["team"] if own and len(playing_teams(self.config)) > 1 else None
+        others = [entry for entry in self._roster if entry is not own]
+        return {(key, it["id"]): it["team"] == team for it in others if (key := self._key_of_actor(it))}
 
     def _things(self, key: str) -> dict[int, Thing]:
         if key not in self._made:
@@ -206,10 +233,9 @@ class Observation:
         return self._made[key]
 
     def _participant(self, entry: Mapping[str, Any]) -> Participant:
-        number, key = entry["id"], self._seen_keys.get(entry["id"]) or entry["key"]
+        number, key = entry["id"], self._key_of_actor(entry)
         stats = self._stats.get(number, {})
-        alive = self.alive if number == self.id else stats.get("status") != "dead"
-        actor = self._things(key).get(number) if alive and key in self._rows else None
+        actor = self._things(key)[number] if key else None
         if actor and number == self.id:
             # A row is rounded and may leave out velocities, which only their owner is told.
             vars(actor).update(self._own_state)
@@ -221,6 +247,14 @@ def buttons_in(windows: Mapping[str, Mapping[str, Any]]) -> list[Mapping[str, An
     """Those that can be pressed, on the HUD or in a window."""
     rows = [row for window in windows.values() for row in window.get("rows", [window])]
     return [row for row in rows if not isinstance(row, str) and row["enabled"]]
+
+
+def as_action(decision: Decision) -> Action:
+    if isinstance(decision, Action):
+        return decision
+    if not (decision is None or isinstance(decision, Iterable)):
+        raise UserError(f"A bot must answer with key names, an Action or None, not {decision!r}.")
+    return Action(() if decision is None else decision)
 
 
 def as_argument(value: Any) -> Any:

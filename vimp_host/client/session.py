@@ -1,6 +1,6 @@
 """One player's side of the protocol, with no I/O: bytes from the host go in, messages to it come out."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 import msgpack
@@ -8,15 +8,14 @@ import msgpack
 from vimp_host.client.controls import Controls
 from vimp_host.client.errors import BadFrame, ClientError, JoinRefused, WrongVersion, error_for_close
 from vimp_host.client.knowledge import Knowledge, find
-from vimp_host.client.observation import Action, Decision, Observation, Refusal, as_argument, playing_teams
+from vimp_host.client.observation import Decision, Observation, Refusal, as_action, as_argument, playing_teams
 from vimp_host.errors import UserError
-from vimp_host.wire.codes import ClientPort, CloseCode, ServerPort
+from vimp_host.wire.codes import RESUME_VERSION, ClientPort, CloseCode, ServerPort
 from vimp_host.wire.decode import DecodedFrame, FrameError
 from vimp_host.wire.inputs import DOUBLE_TAP, HOVERING, PRESSED
 from vimp_host.wire.messages import MAX_VALUES, parse_message
 from vimp_host.wire.stream import FrameReader, is_frame
 
-_RESUME_VERSION = 1
 _TEAM_RETRY_SECONDS = 1
 _IDLE_SECONDS = 5
 
@@ -83,6 +82,10 @@ class Session:
         if is_frame(data):
             return self._receive_frame(data)
         port, payload = msgpack.unpackb(data)
+        self.take(port, payload)
+        return port, payload
+
+    def take(self, port: int, payload: Any) -> None:
         if port == ServerPort.CONFIG_DATA:
             self._configure(payload)
         elif port == ServerPort.ROOM_DATA and "moved" in payload:
@@ -90,7 +93,6 @@ class Session:
         elif hasattr(self, "knowledge"):
             self.knowledge.take(port, payload)
             self._answer(port, payload)
-        return port, payload
 
     def resume(self) -> None:
         """Starts on a new connection, and claims the seat if the host has given a key for it."""
@@ -99,7 +101,7 @@ class Session:
         if hasattr(self, "knowledge"):
             self._reader = FrameReader(self.knowledge.schema)
         if self._seat:
-            self.send(ClientPort.RESUME_REQUEST, {"v": _RESUME_VERSION, **self._seat, "token": self._token})
+            self.send(ClientPort.RESUME_REQUEST, {"v": RESUME_VERSION, **self._seat, "token": self._token})
 
     def forget_seat(self) -> None:
         self._seat = None
@@ -108,17 +110,15 @@ class Session:
         self.controls.view = self.knowledge.frame
         return self.knowledge.observe()
 
-    def act(self, decision: Decision) -> None:
-        if not (decision is None or isinstance(decision, Action | Iterable)):
-            raise UserError(f"A bot must answer with key names, an Action or None, not {decision!r}.")
-        action = decision if isinstance(decision, Action) else Action(() if decision is None else decision)
-        controls, now = self.controls, self.knowledge.time
-        keys = controls.check(action.keys)
+    def act(self, decision: Decision, aim: tuple[float, float] | None = None) -> None:
+        """`aim` takes the place of the action's own."""
+        action, controls, now = as_action(decision), self.controls, self.knowledge.time
+        keys, aim = controls.check(action.keys), action.aim if aim is None else aim
         # Aim goes first, so that a shot in the same action follows it.
-        if action.aim is None and action.hover is not None:
+        if aim is None and action.hover is not None:
             self.hover(action.hover)
         else:
-            controls.aim(action.aim, PRESSED | DOUBLE_TAP * bool(action.double_tap))
+            controls.aim(aim, PRESSED | DOUBLE_TAP * bool(action.double_tap))
         self.steer(action.steer)
         controls.hold(keys)
         if action.say is not None:
@@ -168,12 +168,14 @@ class Session:
     def _configure(self, config: Mapping[str, Any]) -> None:
         if "statKeys" not in config:
             raise WrongVersion("That server is not a vimp-host that this client can play on.")
-        self.knowledge = Knowledge(config)
-        self.controls = Controls(config["prediction"]["playerKeys"], self._send_input)
+        self.knowledge, self.controls = self._parts_for(config)
         self._reader = FrameReader(self.knowledge.schema)
         if self._team is not None:
             self._checked_team(self._team)
         self.send(ClientPort.CONFIG_READY, {"extended": True})
+
+    def _parts_for(self, config: Mapping[str, Any]) -> tuple[Knowledge, Controls]:
+        return Knowledge(config), Controls(config["prediction"]["playerKeys"], self._send_input)
 
     def _checked_team(self, team: str) -> str:
         teams = self.knowledge.config["teams"]
@@ -224,11 +226,14 @@ class Session:
         except FrameError as error:
             kind = WrongVersion if error.reason == "wrongVersion" else BadFrame
             raise kind(f"This client {error}") from None
-        self.frames += 1
         self.knowledge.take_frame(frame)
+        self._after_frame()
+        return frame
+
+    def _after_frame(self) -> None:
+        self.frames += 1
         if self.knowledge.time >= self._next_team_request:
             self._ask_for_team()
-        return frame
 
     def _ask_for_team(self) -> None:
         """Asks until it has one: a team may be full, and a new map makes everybody a spectator."""
