@@ -1,8 +1,9 @@
 # From the top of the repository: docker build -f config/deploy/Dockerfile -t vimp-host .
 
-FROM python:3.12-slim AS build
+# The full image has a C compiler, for the compiled loops.
+FROM python:3.12 AS build
 WORKDIR /source
-COPY pyproject.toml README.md ./
+COPY pyproject.toml setup.py README.md ./
 COPY config config
 COPY plugins plugins
 COPY vimp_host vimp_host

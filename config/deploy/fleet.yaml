@@ -39,7 +39,7 @@ spec:
           enableServiceLinks: false
           containers:
             - name: vimp-host
-              image: registry.example.com/vimp-host:0.1.0
+              image: registry.example.com/vimp-host:0.2.0
               args: [tanks, --agones]
               envFrom:
                 - secretRef:

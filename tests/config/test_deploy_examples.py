@@ -15,6 +15,7 @@ from tests.server.certificate import self_signed_certificate
 from tests.server.running import PATIENCE, serving
 from tests.server.virtual import DOTS
 from vimp_host.cli.serve import read_settings
+from vimp_host.sim.opening import setup_of
 
 
 def test_the_server_file_and_nginx_serve_two_workers_through_one_tls_port(need, tmp_path):
@@ -35,7 +36,8 @@ def test_the_server_file_and_nginx_serve_two_workers_through_one_tls_port(need, 
 
         assert [http.get(path).status_code for path in ("/", "/web/play.js", "/metrics")] == [200, 200, 404]
         [room] = [it for it in http.get("/api/rooms").json() if it["url"].startswith(f"{site}/{ports[1]}/")]
-        assert room["maxPlayers"] == 16 and http.get(room["url"]).status_code == 200
+        assert room["maxPlayers"] == setup_of(DOTS).config.max_players
+        assert http.get(room["url"]).status_code == 200
 
         # Another loopback address, to tell the player from the proxy.
         browser = {"ssl": trust, "origin": site, "proxy": None, "source_address": ("127.0.0.2", 0)}
@@ -47,6 +49,8 @@ def test_the_server_file_and_nginx_serve_two_workers_through_one_tls_port(need, 
             join(player)
             joined = json.loads(served.wait_for(r'.*"player joined".*\n')[0])
         assert joined["address"] == "127.0.0.2"
+        left = json.loads(served.wait_for(r'.*"player left".*\n')[0])
+        assert (left["room"], left["id"]) == (joined["room"], joined["id"])
 
 
 def test_nginx_with_the_common_host_header_works_on_any_port_and_a_refusal_is_logged(need, tmp_path):

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import functools
 import re
 import signal
 import tempfile
@@ -9,6 +10,7 @@ import time
 from pathlib import Path
 
 from tests.cli.command import start
+from vimp_host.game.loading import installed_games
 from vimp_host.room.events import RoomSpec
 from vimp_host.server.games import Recipe, load_games
 from vimp_host.server.host import Host
@@ -16,23 +18,43 @@ from vimp_host.server.process.listener import Server
 from vimp_host.server.rooms.plan import RoomPlan
 from vimp_host.server.settings import server_settings
 from vimp_host.settings.layers import Layer
+from vimp_host.store import migrate
+from vimp_host.store.database import database_url, open_engine
 
 PATIENCE = 60
 _TESTS = Path(__file__).parents[1]
+_BUNDLED = installed_games()
 _loaded = {}
 
 
 def make_host(folder, games, config=None, bots=None, server=None, **host_options):
     own = {"port": 0, "database": str(Path(folder, "vimp.db")), "crashes": str(Path(folder, "crashes"))}
     settings = server_settings([Layer("the test", own), Layer("the test", server or {})])
+    if settings.database == own["database"]:
+        _lay_database(settings.database)
     layers = [Layer("the test", config or {})]
     recipes = [Recipe(str(game), layers, bots=bots, lobby=settings.lobby) for game in games]
     return Host(settings, _load(recipes), **host_options)
 
 
+def _lay_database(path):
+    """Copying the tables is far quicker than creating them."""
+    with contextlib.suppress(FileExistsError), Path(path).open("xb") as file:
+        file.write(_empty_database())
+
+
+@functools.cache
+def _empty_database():
+    with tempfile.TemporaryDirectory() as folder:
+        engine = open_engine(database_url(file := Path(folder, "empty.db")))
+        migrate.prepare(engine)
+        engine.dispose()
+        return file.read_bytes()
+
+
 def _load(recipes):
     """Checking a game takes longer than most tests, so one that no test can edit is loaded once."""
-    if not all(_TESTS in Path(recipe.source).parents for recipe in recipes):
+    if not all(it.source in _BUNDLED or _TESTS in Path(it.source).parents for it in recipes):
         return load_games(recipes)
     if (key := repr(recipes)) not in _loaded:
         _loaded[key] = load_games(recipes)
@@ -68,6 +90,8 @@ def serving(*arguments, command="serve", env=None, cwd=None, cold=False):
     """`vimp-host serve ARGUMENTS` as a process. A `--port` or `--database` among them wins."""
     with tempfile.TemporaryDirectory() as folder:
         own = {"VIMP_PORT": "0", "VIMP_DATABASE": f"{folder}/vimp.db", "VIMP_CRASHES": f"{folder}/crashes"}
+        if not cold:
+            _lay_database(own["VIMP_DATABASE"])
         served = Served([command, *arguments], own | (env or {}), cwd, Path(folder, "output"), cold)
         try:
             served.url = served.wait_for(r"(https?://\S+)/play\n")[1]
@@ -82,6 +106,8 @@ class Served:
     def __init__(self, arguments, env, cwd, log, cold=False):
         self._log = log
         self._last_output = ""
+        # An earlier process's lines would pass for this one's, before it can even hear a signal.
+        log.write_text("")
         self.process = start(arguments, log, log, env, cwd, cold)
 
     @property

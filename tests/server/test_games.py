@@ -14,3 +14,11 @@ def test_games_in_one_folder_each_keep_their_own_classes_and_file(tmp_path):
     kinds = [[kind.__name__ for kind in game.setup.for_room({}).kinds] for game in games]
     assert kinds == [["Dot", "Beep"], ["Runner"]]
     assert list(sources_of(games).values()) == files
+
+
+def test_a_mistake_that_many_rooms_meet_is_logged_once(caplog):
+    game = Recipe(str(DOTS)).load()
+    caplog.clear()
+    for text in "[G2] a.py:1: Ann is wrong", "[G2] a.py:1: Bob is wrong", "[G2] a.py:2: Ann is wrong":
+        game.warn_once(text)
+    assert caplog.messages == ["[G2] a.py:1: Ann is wrong", "[G2] a.py:2: Ann is wrong"]

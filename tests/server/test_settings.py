@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from vimp_host.cli.serve import read_settings
+from vimp_host.cli.serve import port_number, read_settings
 from vimp_host.errors import UserError
 from vimp_host.server.settings import Limits, ServerSettings
 
@@ -88,3 +88,11 @@ def test_the_operations_page_has_every_setting_and_every_limit_with_its_default(
     ] == []
     for key, default in Limits().model_dump(by_alias=True).items():
         assert re.search(rf"\| `{key}` \| {default} \|", page), key
+
+
+def test_a_whole_number_may_be_written_with_a_point(monkeypatch):
+    monkeypatch.setenv("PORT", "4210.0")
+    settings = read_settings(None, ["server.limits.rooms=7.0"], {})
+    assert repr((settings.port, settings.limits.rooms, port_number("4210.0"))) == "(4210, 7, 4210)"
+    with pytest.raises(UserError, match=r"port must be a whole number, not 4210\.5"):
+        read_settings(None, ["server.port=4210.5"], {})

@@ -1,9 +1,11 @@
 """Which guests' profiles are pruned, on both databases."""
 
+from functools import partial
+
 from sqlalchemy import select
 
 from vimp_host.store import leaderboards, migrate, profiles, schema
-from vimp_host.store.database import database_url, open_engine
+from vimp_host.store.database import database_url, open_engine, put
 from vimp_host.store.profiles import GUEST_LIFETIME
 
 NOW = 1_900_000_000.0
@@ -28,7 +30,7 @@ async def test_only_what_no_player_would_miss_is_pruned(store):
     store.write(profiles.save_state, "chess", "has state", {})
     choose(store, "came back", NOW + 100)
     choose(store, "logs in", at=None)
-    store.write(profiles.save_preferences, "chess", "from 0.1", {})
+    store.write(partial(put, game="chess", account="from 0.1", preferences={}), schema.profiles)
     choose(store, "from 0.1")
 
     async def accounts():

@@ -23,7 +23,7 @@ def duel(winner, loser):
 async def test_a_profile_keeps_state_and_preferences_apart_and_by_game(store):
     state = {"note": "'; DROP TABLE profiles; -- \x00 Аня", "items": [1, None]}
     store.write(profiles.save_state, "chess", "ann", state)
-    store.write(profiles.save_preferences, "chess", "ann", {"sound": False})
+    store.write(profiles.change_preferences, "chess", "ann", lambda _: {"sound": False})
     assert await store.read(profiles.load, "chess", "ann") == profiles.Profile(
         0, Rating(), state, {"sound": False}
     )

@@ -130,8 +130,8 @@ async def test_a_write_that_can_never_succeed_does_not_hold_up_the_rest(open_sto
 async def test_a_write_that_is_tried_once_and_can_never_succeed_counts_as_lost(open_store, path, caplog):
     store = open_store(path)
     with pytest.raises(Exception, match="not JSON serializable"):
-        await store.try_write(profiles.save_preferences, "chess", "ann", {"not", "json"})
-    assert store.lost_writes == 1 and "given up: profiles.save_preferences" in caplog.text
+        await store.try_write(profiles.save_state, "chess", "ann", {"not", "json"})
+    assert store.lost_writes == 1 and "given up: profiles.save_state" in caplog.text
 
 
 async def test_closing_commits_what_is_queued_even_if_its_caller_has_gone(open_store, path):

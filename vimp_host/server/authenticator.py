@@ -9,10 +9,8 @@ from vimp_host.server.lobby.identity import TokenRefused
 from vimp_host.server.lobby.lobby import Lobby
 from vimp_host.server.rooms import LiveRoom, Registry
 from vimp_host.server.rooms.client import RemoteClient
-from vimp_host.wire.codes import ClientPort, CloseCode, ServerPort
+from vimp_host.wire.codes import RESUME_VERSION, ClientPort, CloseCode, ServerPort
 from vimp_host.wire.messages import Message
-
-_RESUME_VERSION = 1
 
 
 class Authenticator:
@@ -53,7 +51,7 @@ class Authenticator:
     async def _resume(self, room: LiveRoom, client: RemoteClient, request: dict[str, Any]) -> str | None:
         """Why it is refused, if it is."""
         claim = request.get("resumeKey"), request.get("gameId")
-        if request.get("v") != _RESUME_VERSION:
+        if request.get("v") != RESUME_VERSION:
             return "version"
         if not (ticket := room.tickets.find(*claim)):
             return "unknown"

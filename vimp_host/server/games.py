@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 
 from vimp_host.errors import UserError
-from vimp_host.game.loading import game_file, load_plugin
+from vimp_host.game.loading import game_file, installed_file, load_plugin
 from vimp_host.game.plugin import folder_of
 from vimp_host.game.preparation import prepare
 from vimp_host.game.setup import Setup
@@ -47,6 +47,13 @@ class ServedGame:
     id: str
     setup: Setup
     recipe: Recipe
+    _warned: set[str] = field(default_factory=set)
+
+    def warn_once(self, text: str) -> None:
+        """However many rooms meet the mistake on that line."""
+        if (line := text.partition(": ")[0]) not in self._warned:
+            self._warned.add(line)
+            log.warning("%s", text, extra={"game": self.id})
 
     @cached_property
     def fingerprint(self) -> str:
@@ -89,5 +96,7 @@ def editable_source(source: str) -> tuple[str, Path]:
     """How to load a game so that edits show, and its folder. Python imports an installed one only once."""
     if file := game_file(source):
         return source, file.parent
+    if (file := installed_file(source)) and file == game_file(file.parent):
+        return str(file.parent), file.parent
     folder = folder_of(load_plugin(source))
     return str(folder) if game_file(folder) else source, folder

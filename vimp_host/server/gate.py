@@ -10,11 +10,13 @@ from websockets.http11 import Request
 
 from vimp_host.server.banlist import BanList
 from vimp_host.server.cluster.redirect import Redirector
+from vimp_host.server.http.cors import listed_origins
 from vimp_host.server.log_quota import LogQuota
 from vimp_host.server.net.addresses import Proxies, hostname, is_named_by, origin_of
 from vimp_host.server.net.budgets import Budgets
 from vimp_host.server.net.descriptors import CLOSING_LINKS
-from vimp_host.server.net.link import ConnectRequest, Link
+from vimp_host.server.net.link import Link
+from vimp_host.server.net.opening import ConnectRequest
 from vimp_host.server.net.rates import MinuteCounts
 from vimp_host.server.rooms import Registry
 from vimp_host.server.settings import ServerSettings
@@ -45,7 +47,7 @@ class Gate:
         self._limits, self._rooms, self._bans = settings.limits, rooms, bans
         self._redirector, self._budgets, self._links, self._admit = redirector, budgets, links, admit
         self._proxies = Proxies(settings.trusted_proxies)
-        self._origins = {origin_of(url) for url in [*settings.allowed_origins, settings.public_url] if url}
+        self._origins = listed_origins(settings)
         self._attempts = MinuteCounts(now)
         self._log_quota = LogQuota(now)
 

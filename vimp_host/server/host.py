@@ -6,6 +6,8 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
+from starlette.routing import Route
+
 from vimp_host.room.events import Notice
 from vimp_host.server.authenticator import Authenticator
 from vimp_host.server.banlist import BanList
@@ -27,7 +29,8 @@ from vimp_host.server.moderation.moderator import Moderator
 from vimp_host.server.moderation.visitors import Visitors
 from vimp_host.server.net.budgets import Budgets
 from vimp_host.server.net.descriptors import descriptor_limit, fitted
-from vimp_host.server.net.link import ConnectRequest, Link
+from vimp_host.server.net.link import Link
+from vimp_host.server.net.opening import ConnectRequest
 from vimp_host.server.rooms import LiveRoom, Registry, ServerBusy
 from vimp_host.server.rooms.overhead import Overhead
 from vimp_host.server.rooms.ticker import Ticker
@@ -82,7 +85,29 @@ class Host:
         admin = Admin(token, moderator, rooms, now).routes if token else []
         quota = RoomQuota(settings, rooms, directory, bans)
         api = Api(settings, rooms, directory, self.transfers, store, lobby, quota).routes
-        self.app = build_app(settings, rooms, self._redirector, metrics, store, budgets, admin + api)
+        routes = admin + api + self.more_routes()
+        self.app = build_app(
+            settings,
+            rooms,
+            self._redirector,
+            metrics,
+            store,
+            budgets,
+            routes,
+            self.page_suffix,
+            self.has_lobby,
+        )
+
+    def more_routes(self) -> list[Route]:
+        return []
+
+    def has_lobby(self) -> bool:
+        """If not, the front page leads to the game's."""
+        return True
+
+    def page_suffix(self) -> str:
+        """HTML to follow an author's own page."""
+        return ""
 
     async def start(self) -> None:
         await asyncio.gather(self.lobby.load_guest_key(), self.bans.load())

@@ -6,6 +6,7 @@ import re
 import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import Annotated, Any, Literal, Self, get_args, get_origin
 
 from pydantic import Field, field_validator, model_validator
@@ -13,10 +14,10 @@ from pydantic.alias_generators import to_camel
 
 from vimp_host.game.info import InfoError
 from vimp_host.game.setup import Setup
-from vimp_host.settings.layers import Layer, Table, refusal, resolve
+from vimp_host.settings.layers import Layer, Table, Whole, refusal, resolve
 
-Count = Annotated[int, Field(ge=1, le=2**31)]
-Duration = Annotated[int, Field(ge=0, le=2**31)]
+Count = Annotated[Whole, Field(ge=1, le=2**31)]
+Duration = Annotated[Whole, Field(ge=0, le=2**31)]
 Delay = Annotated[float, Field(ge=0, le=10_000)]
 OptionalText = Annotated[str | None, Field(min_length=1)]
 
@@ -29,6 +30,8 @@ _MOST_ON_WINDOWS = {"connections": 300, "handshakes": 200, "http_connections": 1
 _SERVICE_LINK = re.compile(r"(tcp|udp|sctp)://")
 # However few sockets there are, one address may have enough for a class.
 _CLASS = 64
+_PRIVATE = (".py", ".toml", ".pem", ".key", ".db", ".sqlite", ".sqlite3")
+_OUR_PATHS = ("games", "web")
 
 
 def _networks(texts: list[str], what: str) -> list[str]:
@@ -56,9 +59,9 @@ class Limits(Table):
     backlog_bytes: Count = 1024 * 1024
     stall_time: Count = 30_000
     close_time: Count = 1000
-    rooms: Annotated[int, Field(ge=1, le=_MOST_ROOMS)] = 100
+    rooms: Annotated[Whole, Field(ge=1, le=_MOST_ROOMS)] = 100
     empty_room_time: Duration = 120_000
-    catch_up_time: Annotated[int, Field(ge=100, le=10_000)] = 250
+    catch_up_time: Annotated[Whole, Field(ge=100, le=10_000)] = 250
     load: Annotated[float, Field(gt=0, le=1)] = 0.75
     slow_room_time: Count = 10_000
     http_connections: Count = 1000
@@ -68,7 +71,7 @@ class Limits(Table):
     body_bytes: Count = 64 * 1024
     drain_time: Duration = 25_000
     hand_over_time: Count = 8000
-    hang_time: Annotated[int, Field(ge=1000, le=2**31)] = 10_000
+    hang_time: Annotated[Whole, Field(ge=1000, le=2**31)] = 10_000
     shutdown_hook_time: Duration = 2000
 
     @property
@@ -86,10 +89,10 @@ class LobbySettings(Table):
     jwt_audience: OptionalText = None
     jwt_nick_claim: OptionalText = None
     login_url: str | None = None
-    rooms_per_minute: Annotated[int, Field(ge=0)] = 30
+    rooms_per_minute: Annotated[Whole, Field(ge=0)] = 30
     rooms_per_address: Count = 30
-    preference_bytes_per_hour: Annotated[int, Field(ge=32 * 1024)] = 1024 * 1024
-    requests_per_minute: Annotated[int, Field(ge=1)] = 600
+    preference_bytes_per_hour: Annotated[Whole, Field(ge=32 * 1024)] = 1024 * 1024
+    requests_per_minute: Annotated[Whole, Field(ge=1)] = 600
     rate_private_rooms: bool = False
     rate_cut_matches: bool = False
     info: dict[str, dict[str, Any]] = Field(default={})
@@ -130,12 +133,13 @@ class LobbySettings(Table):
 
 class ServerSettings(Table):
     host: str = "127.0.0.1"
-    port: Annotated[int, Field(ge=0, le=65535)] = 3002
-    workers: Annotated[int, Field(ge=1, le=256)] = 1
+    port: Annotated[Whole, Field(ge=0, le=65535)] = 3002
+    workers: Annotated[Whole, Field(ge=1, le=256)] = 1
     agones: bool = False
     public_url: str | None = None
     path_prefix: str = ""
     allowed_origins: list[str] = Field(default_factory=list)
+    page: OptionalText = None
     trusted_proxies: list[str] = Field(default_factory=list)
     exempt_addresses: list[str] = Field(default_factory=list)
     tls_cert: str | None = None
@@ -196,6 +200,8 @@ def server_settings(layers: Sequence[Layer]) -> ServerSettings:
         raise refusal(layers, ["tlsKey"], "needs tlsCert (--tls-cert) too")
     if settings.agones and settings.workers > 1:
         raise refusal(layers, ["workers"], "must be 1 with Agones; give the Fleet more replicas instead")
+    if settings.page and (problem := _page_problem(Path(settings.page))):
+        raise refusal(layers, ["page"], problem)
     # Checked here because a validator's message would quote the secret.
     if settings.admin_token and not re.fullmatch(r"[!-~]+", settings.admin_token):
         raise refusal(layers, ["adminToken"], "must be printable ASCII with no spaces")
@@ -203,6 +209,16 @@ def server_settings(layers: Sequence[Layer]) -> ServerSettings:
         lowered = {name: min(most, getattr(settings.limits, name)) for name, most in _MOST_ON_WINDOWS.items()}
         settings = settings.model_copy(update={"limits": settings.limits.model_copy(update=lowered)})
     return settings
+
+
+def _page_problem(folder: Path) -> str | None:
+    if not any((folder / name).is_file() for name in ("index.html", "play.html")):
+        return f"must be a folder that has an index.html or a play.html, and {folder} is not"
+    if private := next((file for file in sorted(folder.iterdir()) if file.suffix in _PRIVATE), None):
+        return f"would publish {private}; give the page a folder of its own"
+    if hidden := next((name for name in _OUR_PATHS if (folder / name).exists()), None):
+        return f"has {folder / hidden}, but /{hidden} is the server's own path; rename it"
+    return None
 
 
 def platform_layers(environment: Mapping[str, str]) -> list[Layer]:

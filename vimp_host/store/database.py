@@ -10,6 +10,8 @@ from platformdirs import user_data_path
 from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError, DataError, DBAPIError, IntegrityError, ProgrammingError
 
+from vimp_host.shell import pip_install
+
 from ..errors import UserError
 
 if TYPE_CHECKING:
@@ -59,7 +61,7 @@ def database_url(location: str | Path | None) -> URL:
     if url.get_backend_name() not in ("postgres", "postgresql"):
         raise UserError(f"The database {without_secrets(url)} is not supported; {USAGE}")
     if importlib.util.find_spec("psycopg") is None:
-        raise UserError("PostgreSQL needs a driver: pip install 'vimp-host[postgres]'")
+        raise UserError(f"PostgreSQL needs a driver: {pip_install('psycopg[binary]')}")
     url = url.difference_update_query(FOREIGN_OPTIONS)
     return url.set(drivername="postgresql+psycopg", query={**POSTGRES_OPTIONS, **url.query})
 

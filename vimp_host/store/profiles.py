@@ -40,10 +40,6 @@ def save_state(connection: Connection, game: str, account: str, state: Any) -> N
     put(connection, profiles, game=game, account=account, state=state)
 
 
-def save_preferences(connection: Connection, game: str, account: str, preferences: Any) -> None:
-    put(connection, profiles, game=game, account=account, preferences=preferences)
-
-
 def change_preferences(
     connection: Connection,
     game: str,

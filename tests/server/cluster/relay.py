@@ -1,6 +1,10 @@
 """A game for two teams of ten, whose scores come from chat commands."""
 
 from vimp_host import Box, Entity, Game, GameInfo, Plugin, f32, text_map
+from vimp_host.store import worker
+
+# In the server that loads this, a loaded machine must not pass for a failing database.
+worker.PATIENCE = worker.PATIENCE_IN_TROUBLE = 30
 
 TRACK = text_map("#" * 12 + "\n#rrrrrrrrrr#\n#bbbbbbbbbb#\n" + "#" * 12, teams={"r": "red", "b": "blue"})
 

@@ -74,7 +74,8 @@ async def test_sigterm_moves_20_players_with_their_scores_and_after_sigkill_they
         survivor = await starting
         bots = await join_all(survivor)
         bots[-1].say("/report")
-        await sees(bots[-1], lambda seen: any(line.text == "rank 20" for line in seen.chat))
+        seen = await sees(bots[-1], lambda seen: any(line.text.startswith("rank") for line in seen.chat))
+        assert "rank 20" in [line.text for line in seen.chat], survivor.output
 
         [result] = await results()
         scores = {entry["name"]: entry["score"] for entry in result.details["entries"]}

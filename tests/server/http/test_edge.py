@@ -1,6 +1,7 @@
 """The limits on every HTTP request, and readiness."""
 
 import asyncio
+import socket
 
 import httpx
 import pytest
@@ -63,8 +64,12 @@ async def test_a_request_from_an_address_in_debt_is_not_even_parsed_until_its_tu
     async with running(DOTS, limits={"addressLoad": 1, "addressBurstTime": 1, "requestTime": 100}) as server:
         budget = server.host.budgets.of("127.0.0.1")
         budget.charge(0.3)
-        async with browser(server) as http:
-            assert (await http.get("/healthz")).is_success and server.host.now() > budget.paid_at - 0.2
+        # Sent before the server can accept it, so a busy machine cannot use up the time for the request.
+        with socket.create_connection(("127.0.0.1", server.port)) as client:
+            client.sendall(b"GET /healthz HTTP/1.0\r\n\r\n")
+            client.setblocking(False)
+            answer = await asyncio.get_running_loop().sock_recv(client, 100)
+        assert answer.startswith(b"HTTP/1.1 200 ") and server.host.now() > budget.paid_at - 0.2
 
 
 async def test_a_crowd_of_connections_costs_only_its_own_address_their_place():

@@ -27,7 +27,7 @@ def test_a_replay_can_be_paused_sought_sped_up_and_followed_in_a_browser(browser
     page.on("pageerror", lambda error: errors.append(error))
     page.on("response", lambda response: response.ok or errors.append(response.url))
     page.goto(url)
-    page.wait_for_function("globalThis.vimp?.game.entities.tank.size === 4")
+    page.wait_for_function("() => globalThis.vimp?.game.entities.tank.size === 4")
     expect(page.locator(".panel-scores")).to_be_visible()
     page.get_by_role("button", name="Pause").click()
     expect(page.get_by_role("button", name="Play")).to_be_visible(timeout=30_000)
@@ -41,10 +41,17 @@ def test_a_replay_can_be_paused_sought_sped_up_and_followed_in_a_browser(browser
       return offCentre < 2 && game.players.get(game.you).name === 'Bot2';
     }""")
 
+    page.get_by_label("Speed").focus()
     page.get_by_label("Speed").select_option("8")
+    page.keyboard.press("ArrowRight")
+    expect(page.locator("#replay")).to_contain_text("0:25 / 0:30", timeout=30_000)
     page.get_by_role("button", name="Play").click()
     expect(page.locator("#replay")).to_contain_text("0:30 / 0:30", timeout=30_000)
     expect(page.locator("#replay .error")).to_be_hidden()
+    expect(page.locator(".stat")).to_be_visible()
+    page.get_by_label("Position").fill("0")
+    expect(page.locator(".stat")).to_be_hidden(timeout=30_000)
+    expect(page.locator("#chat")).not_to_contain_text("Bot")
     assert errors == []
     page.context.close()
 

@@ -7,6 +7,7 @@ import pytest
 from websockets.frames import Frame, Opcode
 
 from tests.server.running import create_room
+from tests.server.virtual import Peer, handshake
 from vimp_host.server.rooms import client, inbox
 from vimp_host.server.rooms.plan import RoomPlan
 from vimp_host.server.rooms.registry import ServerBusy
@@ -164,7 +165,12 @@ async def test_a_request_of_very_many_lists_is_not_kept_while_it_waits(world, mo
 
 async def test_a_class_of_60_joins_from_one_address_at_once_and_plays(world):
     rooms = [create_room(world.host, "dots").id for _ in range(2)]
-    pupils = [await world.join(f"P{number}", query=f"?room={rooms[number % 2]}") for number in range(60)]
+    pupils = [Peer(world, f"?room={rooms[number % 2]}") for number in range(60)]
+    for messages in zip(*(handshake(f"P{number}") for number in range(60)), strict=True):
+        await world.settle()
+        for pupil, message in zip(pupils, messages, strict=True):
+            pupil.send(*message)
+    await world.settle()
     for pupil in pupils:
         pupil.key("down", "right")
     rate, gap = await world.watch(pupils[-1], 1)

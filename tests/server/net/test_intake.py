@@ -10,7 +10,7 @@ import time
 import pytest
 
 from tests.server.running import eventually
-from vimp_host.server.net.intake import Intake, borrow
+from vimp_host.server.net.intake import _SO_TIMESTAMPNS, Intake, borrow
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux has an intake")
 
@@ -101,8 +101,8 @@ async def test_the_end_of_a_connection_reaches_its_protocol(line, resets):
     assert not line.by_intake
 
 
-async def test_a_socket_whose_data_is_not_dated_stays_with_the_event_loop(line, monkeypatch):
-    monkeypatch.setattr(line.socket, "recvmsg", lambda size, _: (line.socket.recv(size), [], 0, None))
+async def test_a_socket_whose_data_is_not_dated_stays_with_the_event_loop(line):
+    line.socket.setsockopt(socket.SOL_SOCKET, _SO_TIMESTAMPNS, 0)
     line.arrive(b"first")
     line.intake.read()
     line.take()

@@ -234,6 +234,19 @@ async def test_pages_and_the_game_work_over_tls(tmp_path):
             assert any([isinstance(await socket.recv(), bytes) for _ in range(10)])
 
 
+async def test_a_player_who_keeps_up_over_tls_loses_no_frame(tmp_path):
+    (pem := tmp_path / "server.pem").write_bytes(self_signed_certificate())
+    trust = ssl.create_default_context(cafile=pem)
+    async with running(DOTS, tlsCert=str(pem)) as server, await join(server.socket_url, ssl=trust) as socket:
+        numbers = []
+        while len(numbers) < 10:
+            if isinstance(frame := await socket.recv(), bytes):
+                numbers.append(int.from_bytes(frame[2:6]))
+                if len(numbers) % 3 == 0:
+                    await socket.send(f'[5,"{len(numbers)}:down:left"]')
+    assert numbers == [*range(numbers[0], numbers[0] + 10)]
+
+
 @pytest.mark.parametrize(("content", "problem"), [(None, "No such file"), ("junk", "PEM certificate")])
 async def test_a_bad_certificate_stops_start_up_with_its_name(tmp_path, content, problem):
     if content:

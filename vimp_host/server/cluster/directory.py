@@ -168,6 +168,7 @@ class Directory:
             "burden": me.burden,
             "takesPlayers": me.takes_players,
             "takesOrders": me.takes_orders,
+            "checkpointVersion": me.checkpoint_version,
         }
 
     def _peer(self, host_id: str, status: dict[str, Any], rooms: Sequence[dict[str, Any]] = ()) -> Peer:
@@ -175,4 +176,5 @@ class Directory:
         listings = [Listing.from_json(room) for room in rooms]
         capacity = status["games"], status["takesRooms"], status["burden"]
         takes = status.get("takesPlayers", status["takesRooms"]), status.get("takesOrders", False)
-        return Peer(host_id, status["url"], beside, *capacity, listings, *takes)
+        newest = status.get("checkpointVersion", 1)
+        return Peer(host_id, status["url"], beside, *capacity, listings, *takes, newest)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from urllib.parse import quote, urlsplit
 
-from vimp_host.server.rooms import Listing
+from vimp_host.server.rooms import CHECKPOINT_VERSION, Listing
 from vimp_host.wire.codes import ServerPort
 from vimp_host.wire.messages import Message
 
@@ -24,6 +24,8 @@ class Peer:
     """Whether it would take a room with players, if need be in place of an empty one."""
     takes_orders: bool = True
     """A host of 0.1 does not."""
+    checkpoint_version: int = CHECKPOINT_VERSION
+    """The newest that it can open a room from."""
 
     def address(self, hostname: str | None) -> str:
         """For a player who came to us by `hostname`. It has no slash at the end."""

@@ -6,7 +6,8 @@ from functools import partial
 
 from vimp_host.server.net.addresses import origin_of
 from vimp_host.server.net.framing import framed
-from vimp_host.server.net.link import ConnectRequest, Link
+from vimp_host.server.net.link import Link
+from vimp_host.server.net.opening import ConnectRequest
 from vimp_host.server.rooms import Registry
 from vimp_host.server.settings import ServerSettings
 from vimp_host.wire.codes import CloseCode

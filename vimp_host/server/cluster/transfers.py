@@ -12,7 +12,7 @@ from functools import partial
 from vimp_host.errors import UserError
 from vimp_host.server.games import ServedGame
 from vimp_host.server.metrics import Metrics
-from vimp_host.server.rooms import Listing, LiveRoom, Registry, RoomPlan, UnloadedStates
+from vimp_host.server.rooms import CHECKPOINT_VERSION, Listing, LiveRoom, Registry, RoomPlan, UnloadedStates
 from vimp_host.store import Store, StoreUnavailable, offers
 from vimp_host.wire.codes import CloseCode, ServerPort
 from vimp_host.wire.messages import Message
@@ -44,11 +44,8 @@ class Transfers:
 
     def takers_of(self, room: LiveRoom) -> list[Peer]:
         """The hosts that could take it over, the least loaded first."""
-        able = [
-            peer
-            for peer in self._directory.peers
-            if peer.takes_rooms or (peer.takes_players and not room.asleep)
-        ]
+        peers = (peer for peer in self._directory.peers if peer.checkpoint_version >= CHECKPOINT_VERSION)
+        able = [peer for peer in peers if peer.takes_rooms or (peer.takes_players and not room.asleep)]
         return self._ranked(able, room.game)
 
     async def place(self, plan: RoomPlan) -> tuple[Peer, Listing] | None:

@@ -1,5 +1,8 @@
 """The HTTP routes."""
 
+from collections.abc import Callable
+from pathlib import Path
+
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from starlette.applications import Starlette
 from starlette.requests import Request
@@ -9,7 +12,7 @@ from starlette.types import ASGIApp
 
 from vimp_host.server.cluster.redirect import Redirector
 from vimp_host.server.http.edge import Edge
-from vimp_host.server.http.files import file_routes, page
+from vimp_host.server.http.files import file_routes, own_files, own_page, page
 from vimp_host.server.metrics import Metrics
 from vimp_host.server.net.addresses import hostname
 from vimp_host.server.net.budgets import Budgets
@@ -28,8 +31,16 @@ def build_app(
     store: Store,
     budgets: Budgets,
     apis: list[Route],
+    page_suffix: Callable[[], str],
+    has_lobby: Callable[[], bool],
 ) -> ASGIApp:
-    play_page = page("/play", "play.html").endpoint
+    front_page, play_page = page("/", "lobby/index.html").endpoint, page("/play", "play.html").endpoint
+    if folder := Path(settings.page) if settings.page else None:
+        front_page = own_page(folder, ["index.html"], page_suffix, front_page)
+        play_page = own_page(folder, ["play.html", "index.html"], page_suffix, play_page)
+
+    async def front(request: Request) -> Response:
+        return await front_page(request) if folder or has_lobby() else RedirectResponse("play")
 
     async def play(request: Request) -> Response:
         room_id, name = request.query_params.get("room"), hostname(request.headers.get("host", ""))
@@ -64,7 +75,7 @@ def build_app(
 
     app = Starlette(
         routes=[
-            page("/", "lobby/index.html"),
+            Route("/", front),
             Route("/play", play),
             Route("/config", config),
             Route("/game", _SOCKET_ONLY, methods=["GET"]),
@@ -74,6 +85,7 @@ def build_app(
             Route("/favicon.ico", Response(status_code=204), methods=["GET"]),
             *file_routes(lambda game_id: game.setup if (game := rooms.games.get(game_id)) else None),
             *apis,
+            *([own_files(folder)] if folder else []),
         ],
         exception_handlers={Exception: failed},
     )

@@ -7,6 +7,7 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import JSONResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from vimp_host.server.http.cors import Cors
 from vimp_host.server.net.addresses import Proxies, hostname, is_named_by, origin_of
 from vimp_host.server.net.budgets import Budget, Budgets
 from vimp_host.server.net.rates import Allowances
@@ -28,7 +29,6 @@ _POLLED = ("/api/", "/healthz", "/readyz")
 # Accepting a connection and parsing a request, which for a proxy's clients is charged to nobody else.
 _REQUEST_SECONDS = 0.0001
 # A class loads the page with thousands of requests, and must have time left to join.
-_FILES = ("/web/", "/games/")
 FREE_FILES, _FREE_FILES_SECONDS, _MOST_FORGIVEN = 10_000, 600, 0.003
 
 
@@ -44,6 +44,7 @@ class Edge:
         self._body_limit = settings.limits.body_bytes
         self._proxies = Proxies(settings.trusted_proxies)
         self._budgets = budgets
+        self._cors = Cors(settings)
         self._fetches = Allowances(settings.limits.fetches_per_minute, 60)
         self._free_files = Allowances(FREE_FILES, _FREE_FILES_SECONDS)
         self._most_waiting = max(1, settings.limits.http_connections // 2)
@@ -60,11 +61,10 @@ class Edge:
             app = _too_many("requests", 1)
         else:
             await self._wait_for_turn(budget)
-            app = self._refusal(scope, budget) or app
+            app = self._refusal(scope, budget) or self._cors.preflight(scope) or app
         before = budget.spent
         await budget.pay_for(self._answer(app, budget, scope, receive, send))
-        is_file = app is self._app and scope["path"].removeprefix(self._prefix).startswith(_FILES)
-        if is_file and self._free_files.left(budget.address) >= 1:
+        if scope["state"].get("is_file") and self._free_files.left(budget.address) >= 1:
             self._free_files.spend(budget.address)
             budget.forgive(_REQUEST_SECONDS + min(budget.spent - before, _MOST_FORGIVEN))
 
@@ -91,7 +91,8 @@ class Edge:
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
-                for name, value in {**_HEADERS, "Date": formatdate(usegmt=True)}.items():
+                usual = {**_HEADERS, **self._cors.headers(scope), "Date": formatdate(usegmt=True)}
+                for name, value in usual.items():
                     headers.setdefault(name, value)
             await send(message)
             if message.get("more_body"):

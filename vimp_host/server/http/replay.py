@@ -15,12 +15,11 @@ from starlette.routing import WebSocketRoute
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from vimp_host.errors import UserError
-from vimp_host.game.setup import Setup
+from vimp_host.server.http.edge import CONTENT_SECURITY_POLICY
 from vimp_host.server.http.files import file_routes, page
 from vimp_host.server.http.upgrade import TrimmingProtocol
 from vimp_host.server.net.select_loop import SelectLoop
-from vimp_host.sim.records import Recording
-from vimp_host.sim.watcher import RoundIndex, Watcher
+from vimp_host.sim.watching import Film, Watcher
 from vimp_host.wire.codes import CloseCode, ServerPort
 from vimp_host.wire.messages import Message, parse_message
 
@@ -28,8 +27,7 @@ _MAX_VIEWERS = 8
 _WAKE_SECONDS = 1 / 60
 
 
-def watch_app(recording: Recording, setup: Setup) -> Starlette:
-    outline = RoundIndex(recording)
+def watch_app(film: Film) -> Starlette:
     seats = asyncio.Semaphore(_MAX_VIEWERS)
 
     async def watch(link: WebSocket) -> None:
@@ -39,7 +37,7 @@ def watch_app(recording: Recording, setup: Setup) -> Starlette:
             return
         async with seats:
             await link.accept()
-            watcher = Watcher(recording, setup, outline)
+            watcher = Watcher(film)
             showing = asyncio.create_task(_show(watcher, link))
             try:
                 while (received := await link.receive())["type"] == "websocket.receive":
@@ -53,7 +51,7 @@ def watch_app(recording: Recording, setup: Setup) -> Starlette:
         routes=[
             page("/", "replay/index.html"),
             WebSocketRoute("/watch", watch),
-            *file_routes({setup.plugin.id: setup}.get),
+            *file_routes({film.scenery["client"]["game"]["id"]: film.files}.get),
         ],
         middleware=[Middleware(TrustedHostMiddleware, allowed_hosts=["127.0.0.1", "localhost"])],
     )
@@ -74,26 +72,40 @@ async def _show(watcher: Watcher, link: WebSocket) -> None:
             await asyncio.sleep(0 if status["seeking"] else _WAKE_SECONDS)
 
 
-def serve_replay(recording: Recording, setup: Setup, port: int, announce: Callable[[str], None]) -> None:
+class _AnnouncingServer(uvicorn.Server):
+    """It announces itself only when Ctrl-C would stop it cleanly."""
+
+    def __init__(self, config: uvicorn.Config, announce: Callable[[], None]) -> None:
+        super().__init__(config)
+        self._announce = announce
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        await super().startup(sockets)
+        self._announce()
+
+
+def serve_replay(film: Film, port: int, announce: Callable[[str], None]) -> None:
     """Until Ctrl-C."""
-    app = watch_app(recording, setup)
+    app = watch_app(film)
     try:
         listener = socket.create_server(("127.0.0.1", port))
     except OSError as error:
         raise UserError(
             f"Cannot listen on port {port}: {error.strerror}. Choose another with --port."
         ) from None
-    announce(f"http://127.0.0.1:{listener.getsockname()[1]}/")
     config = uvicorn.Config(
         app,
         http=TrimmingProtocol,
         ws="websockets-sansio",
         ws_max_size=4096,
         ws_per_message_deflate=False,
+        # A recording may be a stranger's, and the page is made from what it says.
+        headers=[("Content-Security-Policy", CONTENT_SECURITY_POLICY)],
         lifespan="off",
         log_level="warning",
         timeout_graceful_shutdown=2,
     )
+    server = _AnnouncingServer(config, lambda: announce(f"http://127.0.0.1:{listener.getsockname()[1]}/"))
     runner = asyncio.Runner(loop_factory=SelectLoop if sys.platform == "win32" else None)
     with listener, contextlib.suppress(KeyboardInterrupt), runner:
-        runner.run(uvicorn.Server(config).serve([listener]))
+        runner.run(server.serve([listener]))

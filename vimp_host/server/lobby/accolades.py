@@ -83,8 +83,9 @@ class Accolades:
             self._all_read_at = now
         self._earners = set()
         with contextlib.suppress(StoreUnavailable):
-            found = await self._places.of(game, leaderboards.PERIODS, list(asked))
+            # In this order, whoever is on a board has a place of their own too.
             tops = await self._store.read(_tops, game, time.time())
+            found = await self._places.of(game, leaderboards.PERIODS, list(asked))
             present = {seat.account for seat in self._room.summary().people}
             for period, (_, known) in self._boards.items():
                 own = {account: row for account, row in (known | found[period]).items() if account in present}

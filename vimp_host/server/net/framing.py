@@ -2,9 +2,14 @@
 
 from functools import lru_cache
 
-from vimp_host.wire.messages import Message
+from websockets.frames import apply_mask  # type: ignore[attr-defined]
+
+from vimp_host.native import twin
+from vimp_host.wire.inputs import KEYS_PORT, Input, parse_input
+from vimp_host.wire.messages import Message, parse_message
 
 TEXT, BINARY = 0x81, 0x82  # the first byte of a message that is whole in one frame
+CLOSE = 0x88
 MASKED = 0x80
 SHORT = 125
 
@@ -35,3 +40,26 @@ def measure(data: bytes, at: int) -> tuple[int, int] | None:
     if data[at + 1] & MASKED:
         start += 4
     return (start, size) if len(data) >= start else None
+
+
+@twin
+def framed_inputs(data: bytes, conn: int) -> list[tuple[Input, int | None]] | None:
+    """Each with its sender's clock, if `data` is nothing but inputs in whole, short frames.
+
+    The compiled twin also gives None for one that is spelt in an unusual way.
+    """
+    inputs, at = [], 0
+    while at < len(data):
+        if at + 6 > len(data) or not (TEXT <= data[at] <= BINARY and 0 <= data[at + 1] - MASKED <= SHORT):
+            return None
+        if (end := at + 6 + data[at + 1] - MASKED) > len(data):
+            return None
+        payload = apply_mask(data[at + 6 : end], data[at + 2 : at + 6])
+        if data[at] == TEXT and not payload.isascii():
+            return None
+        message = parse_message(payload.decode() if data[at] == TEXT else payload)
+        if not (message and message[0] == KEYS_PORT and (input := parse_input(conn, message[1]))):
+            return None
+        inputs.append((input, message[2]))
+        at = end
+    return inputs

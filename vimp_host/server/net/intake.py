@@ -12,6 +12,8 @@ import time
 from collections.abc import Callable
 from struct import Struct
 
+from vimp_host.native import twin
+
 _SO_TIMESTAMPNS = 35  # The socket module has no name for it.
 _TIMESPEC = Struct("ll")
 _NOTE_BYTES = 64
@@ -33,6 +35,9 @@ class BorrowedSocket(socket.socket):
         self.detach()
 
 
+Taken = tuple[BorrowedSocket, asyncio.Transport, Reader]
+
+
 def borrow(transport: asyncio.Transport) -> BorrowedSocket | None:
     """None unless the transport is plain TCP on Linux. Detach the socket when the connection is lost."""
     theirs = transport.get_extra_info("socket")
@@ -51,7 +56,7 @@ class Intake:
     def __init__(self, now: Callable[[], float]) -> None:
         self._now = now
         self._epoll: select.epoll | None = None
-        self._taken: dict[int, tuple[BorrowedSocket, asyncio.Transport, Reader]] = {}
+        self._taken: dict[int, Taken] = {}
         self._read_at = 0.0
 
     def start(self) -> None:
@@ -83,28 +88,29 @@ class Intake:
         earliest, self._read_at = self._read_at - _SLACK, self._now()
         if not (self._epoll and self._taken):
             return
-        ready = self._epoll.poll(0, len(self._taken))
+        received = receive_ready(self._epoll, self._taken, _READ_BYTES)
         now = self._now()
         # The kernel's notes are in Unix time. That can jump, so one out of range is ignored.
         offset = now - time.time()
-        arrived = []
-        for fd, _ in ready:
-            sock, _, read = self._taken[fd]
-            try:
-                data, notes, _, _ = sock.recvmsg(_READ_BYTES, _NOTE_BYTES)
-            except OSError:
-                data, notes = b"", []
-            stamp = now
-            if notes:
-                seconds, nanoseconds = _TIMESPEC.unpack(notes[0][2])
-                if earliest <= (noted := seconds + offset + nanoseconds / 1e9) <= now:
-                    stamp = noted
-            else:
-                sock.is_dated = False
-            if not notes or not 0 < len(data) < _READ_BYTES:
+        for (sock, _, read), data, noted in received:
+            if not noted or not 0 < len(data) < _READ_BYTES:
+                sock.is_dated = bool(noted)
                 self.give_back(sock)  # The transport knows what to do with an ending, an error or a flood.
             if data:
-                arrived.append((read, data, stamp))
-        # Apart from the system calls, which would push the parser out of the caches.
-        for read, data, stamp in arrived:
-            read(data, stamp)
+                read(data, noted + offset if earliest <= noted + offset <= now else now)
+
+
+@twin
+def receive_ready(
+    epoll: "select.epoll", taken: dict[int, Taken], most_bytes: int
+) -> list[tuple[Taken, bytes, float]]:
+    """What has come for each, and the Unix time of its arrival, or 0. An error gives no data."""
+    received = []
+    for fd, _ in epoll.poll(0, len(taken)):
+        try:
+            data, notes, _, _ = taken[fd][0].recvmsg(most_bytes, _NOTE_BYTES)
+        except OSError:
+            data, notes = b"", []
+        seconds, nanoseconds = _TIMESPEC.unpack(notes[0][2]) if notes else (0, 0)
+        received.append((taken[fd], data, seconds + nanoseconds / 1e9))
+    return received

@@ -3,72 +3,53 @@
 import asyncio
 import contextlib
 import logging
-import socket
 from collections.abc import Callable, Container
-from http import HTTPStatus
-from typing import NamedTuple, Protocol, cast
+from typing import Protocol, cast
 
 from websockets.frames import Frame, Opcode, apply_mask  # type: ignore[attr-defined]
 from websockets.http11 import Request
 from websockets.protocol import OPEN
-from websockets.server import ServerProtocol
-from websockets.typing import Subprotocol
 
 from vimp_host.server.metrics import Metrics
+from vimp_host.server.net.allowance import FRAME_COST, Allowance
 from vimp_host.server.net.budgets import Budget, Budgets
-from vimp_host.server.net.framing import BINARY, MASKED, SHORT, TEXT, measure
+from vimp_host.server.net.framing import BINARY, CLOSE, MASKED, SHORT, TEXT, measure
 from vimp_host.server.net.intake import BorrowedSocket, Intake, borrow
+from vimp_host.server.net.opening import answer_upgrade, new_protocol, send_promptly
 from vimp_host.server.settings import Limits
 from vimp_host.wire.codes import CLOSE_REASONS, CloseCode
 
 log = logging.getLogger(__name__)
 
-SUBPROTOCOLS = ("vimp.msgpack.sync", "vimp.sync", "vimp.msgpack.compact", "vimp.compact", "vimp.msgpack")
-
 _LEAVING = (1000, 1001, 1005)  # normal, tab closed, no code given
 _INVALID_TEXT = 1007
 _MAX_REASON = 123
 _PROBES_IN_FLIGHT = 2
-# What a frame costs against `bytesPerSecond` besides its size, so that a flood of empty ones counts too.
-_FRAME_COST = 64
-# A frame that needs the library, or a message that is not a key, uses up this much more free input.
-_COSTLY = 256
-# A player's input is free up to their part of what an address gets each second, within these bounds.
-_FREE_BYTES, _LEAST_FREE, _MOST_FREE = 256 * 1024, 1536, 32 * 1024
-# The rest is read in pieces of this size, each in its address's turn.
-_PIECE = 4096
+_MOST_COST_A_BYTE = 6  # of an input, whose frame is at least 15 bytes long
 _DISCARD_SECONDS, _DISCARD_SECONDS_A_BYTE = 2e-5, 1e-9
-# Left to itself, the kernel takes megabytes for a client that has stopped reading.
-_UNSENT_BYTES = 16 * 1024
-
-_library_log = logging.getLogger("vimp_host.websockets")
-_library_log.setLevel(logging.WARNING)  # Below this it logs payloads, and those hold tokens.
-
-
-class ConnectRequest(NamedTuple):
-    """Who has opened a link, and what they ask for."""
-
-    address: str
-    proxied: bool
-    room: str | None
-    resuming: bool
-    hostname: str | None
-    origin: str | None
 
 
 class Receiver(Protocol):
     def received(self, messages: list[str | bytes], stamp: float) -> None:
         """The messages of one read, of which the last arrived at `stamp`."""
 
+    def take_inputs(self, data: bytes, stamp: float) -> int:
+        """A short cut for a read that is all inputs. Returns how many it took: all, or none."""
+
     def lost(self, clean: bool) -> None:
         """The link ended other than by `Link.close`. It is `clean` if the client said goodbye."""
 
 
 class Link(asyncio.Protocol):
-    """It opens for a request to one of `paths`, and is in `links` for as long as it has a transport.
+    """It opens for a request to one of `paths`, and is in `links` for as long as it has a transport."""
 
-    Timing each key would cost more than the key. So a player has some free input, and only the rest is timed.
-    """
+    # With so many attributes, each link would otherwise have a table of its own to look them up in.
+    __slots__ = (
+        "_admitted", "_allowance", "_before_joining", "_blocked", "_budgets", "_fragments", "_greeted",
+        "_intake", "_largest_write", "_limits", "_links", "_metrics", "_now", "_on_open", "_paths", "_paused",
+        "_playing", "_protocol", "_socket", "_timer", "_transport", "_unanswered_probes", "_unread", "behind",
+        "budget", "free_descriptor", "local_port", "open", "peer", "receiver", "subprotocol",
+    )  # fmt: skip
 
     def __init__(
         self,
@@ -89,45 +70,37 @@ class Link(asyncio.Protocol):
         self.open = False
         self.behind = False
         """Whether the client has yet to read what it was sent earlier."""
+        self.free_descriptor = -1
+        """The socket's, while it is open and nothing waits to be written to it."""
         self._playing = self._admitted = False
         self._socket: BorrowedSocket | None = None
         self._blocked = False
         self._unanswered_probes = 0
         self._limits, self._now, self._intake, self._metrics = limits, now, intake, metrics
         self._budgets, self._paths, self._links, self._on_open = budgets, paths, links, on_open
-        self._protocol = ServerProtocol(
-            select_subprotocol=lambda _, offered: next(
-                (Subprotocol(name) for name in SUBPROTOCOLS if name in offered), None
-            ),
-            max_size=limits.message_bytes,
-            logger=_library_log,
-        )
+        self._protocol = new_protocol(limits.message_bytes)
         self._greeted = False
         self._unread = b""
         self._fragments: list[Frame] = []
-        # Bytes that may be read: now and with no charge, in the rest of this second, and before joining.
-        self._free = self._paid = 0
+        self._allowance = Allowance(limits.bytes_per_second)
         self._before_joining = 2 * limits.message_bytes
-        self._second_ends = 0.0
+        """The bytes that may still be read until it plays."""
         self._paused = False
         self._largest_write = 0
         self._timer: asyncio.TimerHandle | None = None
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast(asyncio.Transport, transport)
-        self._transport.set_write_buffer_limits(high=0, low=0)
+        # A plain transport pauses above its limit, but one with TLS at it: with 0, even when nothing waits.
+        is_encrypted = transport.get_extra_info("sslcontext") is not None
+        self._transport.set_write_buffer_limits(high=int(is_encrypted), low=0)
         self._socket = borrow(self._transport)
         self._links.add(self)
         self.peer = (transport.get_extra_info("peername") or [""])[0]
         self.local_port = (transport.get_extra_info("sockname") or [None, None])[1]
         self.budget = self._budgets.of_peer(self.peer)
         if sock := transport.get_extra_info("socket"):
-            with contextlib.suppress(OSError):
-                sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-                if hasattr(socket, "TCP_NOTSENT_LOWAT"):
-                    sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NOTSENT_LOWAT, _UNSENT_BYTES)
-                else:
-                    sock.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 4 * _UNSENT_BYTES)
+            send_promptly(sock)
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._leave_intake()
@@ -144,9 +117,11 @@ class Link(asyncio.Protocol):
 
     def pause_writing(self) -> None:
         self.behind = self._blocked = True
+        self._note_descriptor()
 
     def resume_writing(self) -> None:
         self._blocked = False
+        self._note_descriptor()
         self._count_probes(self._unanswered_probes)
 
     def data_received(self, data: bytes) -> None:
@@ -156,11 +131,20 @@ class Link(asyncio.Protocol):
 
     def _read(self, data: bytes, stamp: float) -> None:
         if not self.open:
-            return self._receive_outside_play(data)
-        if stamp >= self._second_ends:
-            self._begin_second(stamp)
+            return self._discard(data) if self._greeted else self._greet(data)
+        allowance = self._allowance
+        if stamp >= allowance.ends:
+            allowance.begin_second(stamp, self.budget, self._playing)
         if self._unread:
             data = self._unread + data
+        elif (
+            allowance.free > _MOST_COST_A_BYTE * len(data)
+            and self.receiver
+            and not (self._paused or self._fragments)
+            and (taken := self.receiver.take_inputs(data, stamp))
+        ):
+            allowance.free -= taken * FRAME_COST + len(data)
+            return None
         if self._paused:
             self._unread = data  # Under TLS or simulated latency, some was already on its way.
         elif self._parse(data, stamp):
@@ -170,9 +154,10 @@ class Link(asyncio.Protocol):
     def _parse(self, data: bytes, stamp: float, paid: bool = False) -> bool:
         """Takes frames while there is free input. True if it left some that it could have taken."""
         messages: list[str | bytes] = []
+        allowance = self._allowance
         at, length, ended, stopped = 0, len(data), False, False
         try:
-            while at + 1 < length and self._free > 0 and not ended:
+            while at + 1 < length and allowance.free > 0 and not ended:
                 kind, size = data[at], data[at + 1] - MASKED
                 if 0 <= size <= SHORT and TEXT <= kind <= BINARY and not self._fragments:
                     if (end := at + 6 + size) > length:
@@ -185,14 +170,14 @@ class Link(asyncio.Protocol):
                     if (end := self._receive_other_frame(data, at, messages)) == at:
                         break
                     ended = self._protocol.state is not OPEN
-                self._free -= _FRAME_COST + end - at
+                allowance.free -= FRAME_COST + end - at
                 at = end
         except UnicodeDecodeError:
             self._protocol.fail(_INVALID_TEXT, "A text message must be UTF-8.")
             self._send_pending()
             ended = True
         self._unread = data[at:]
-        left_some = at < length and (stopped or self._free <= 0)
+        left_some = at < length and (stopped or allowance.free <= 0)
         if not at and not paid:
             self.note_costly()  # Or a frame could be dripped for nothing.
         if messages and self.receiver:
@@ -201,14 +186,8 @@ class Link(asyncio.Protocol):
             self._finish()
         return left_some and self.open
 
-    def _begin_second(self, stamp: float) -> None:
-        budget, allowed = self.budget, self._limits.bytes_per_second
-        share = _MOST_FREE if budget.exempt else _FREE_BYTES // max(1, budget.players)
-        self._free = min(allowed, _MOST_FREE, max(_LEAST_FREE, share)) if self._playing else 0
-        self._paid, self._second_ends = allowed - self._free, stamp + 1
-
     def _pay_for_the_rest(self, stamp: float) -> None:
-        while self._free + self._paid > 0 and self.budget.ready:
+        while not self._allowance.is_spent and self.budget.ready:
             started = self._now()
             more = self._read_piece(stamp)
             self.budget.charge_since(started)
@@ -217,12 +196,9 @@ class Link(asyncio.Protocol):
         self._pause(stamp)
 
     def _read_piece(self, stamp: float) -> bool:
-        free, left, size = max(0, self._free), self._free + self._paid, len(self._unread)
-        self._free, self._paid = min(left, _PIECE), max(0, left - _PIECE)
+        size, was_free = len(self._unread), self._allowance.begin_piece()
         more = self._parse(self._unread, stamp, paid=True)
-        left = self._free + self._paid
-        self._free = max(0, min(free, left))
-        self._paid = left - self._free
+        self._allowance.end_piece(was_free)
         if not self._playing:
             self._before_joining -= size - len(self._unread)
             if self._before_joining < 0 and self.open:
@@ -235,16 +211,16 @@ class Link(asyncio.Protocol):
         self._leave_intake()
         if not self._transport.is_closing():
             self._transport.pause_reading()
-        if self._free + self._paid > 0:
-            self.budget.defer(self._take_turn)
+        if self._allowance.is_spent:
+            self._set_timer(self._allowance.ends - stamp, lambda: self.budget.defer(self._take_turn))
         else:
-            self._set_timer(self._second_ends - stamp, lambda: self.budget.defer(self._take_turn))
+            self.budget.defer(self._take_turn)
 
     def _take_turn(self) -> None:
         if self.open:
             now = self._now()
-            if now >= self._second_ends or self._free + self._paid <= 0:
-                self._begin_second(now)
+            if now >= self._allowance.ends or self._allowance.is_spent:
+                self._allowance.begin_second(now, self.budget, self._playing)
             if self._read_piece(now):
                 self._pause(now)
             elif not self._transport.is_closing():
@@ -315,13 +291,16 @@ class Link(asyncio.Protocol):
     def start_playing(self) -> None:
         """It gets free input, and the intake reads it whenever it can."""
         if self.open and not self._playing:
-            self._playing, self._second_ends = True, 0.0
+            self._playing, self._allowance.ends = True, 0.0
             self.budget.players += 1
 
     def note_costly(self) -> None:
-        moved = min(_COSTLY, max(0, self._free))
-        self._free -= moved
-        self._paid += moved
+        self._allowance.note_costly()
+
+    def _note_descriptor(self) -> None:
+        self.free_descriptor = (
+            self._socket.fileno() if self._socket and self.open and not self._blocked else -1
+        )
 
     def _count_probes(self, unanswered: int) -> None:
         self._unanswered_probes = unanswered
@@ -352,28 +331,22 @@ class Link(asyncio.Protocol):
                     messages.append(payload.decode() if parts[0].opcode is Opcode.TEXT else payload)
         return end
 
-    def _receive_outside_play(self, data: bytes) -> None:
-        if self._greeted:
-            # We are closing, so the client's answer is all that can still matter.
-            self.budget.charge(_DISCARD_SECONDS + len(data) * _DISCARD_SECONDS_A_BYTE)
-            if (measured := measure(data, 0)) and data[0] == 0x88 and sum(measured) == len(data):
-                self._transport.close()
-            elif self.budget.in_debt and not self._transport.is_closing():
-                self._transport.pause_reading()
-            return
+    def _discard(self, data: bytes) -> None:
+        """We are closing, so the client's answer is all that can still matter."""
+        self.budget.charge(_DISCARD_SECONDS + len(data) * _DISCARD_SECONDS_A_BYTE)
+        if (measured := measure(data, 0)) and data[0] == CLOSE and sum(measured) == len(data):
+            self._transport.close()
+        elif self.budget.in_debt and not self._transport.is_closing():
+            self._transport.pause_reading()
+
+    def _greet(self, data: bytes) -> None:
+        """The HTTP server hands over the whole request."""
         self._greeted = True
-        self._protocol.receive_data(data)  # The HTTP server hands over the whole request.
-        request = next(iter(self._protocol.events_received()), None)
-        if not isinstance(request, Request):
-            if not any(self._protocol.writes):
-                self._protocol.writes.insert(0, self._protocol.reject(400, "Bad request.\n").serialize())
-        elif request.path.partition("?")[0] in self._paths:
-            self._protocol.send_response(self._protocol.accept(request))
-        else:
-            self._protocol.send_response(self._protocol.reject(HTTPStatus.NOT_FOUND, "Not found.\n"))
+        request = answer_upgrade(self._protocol, data, self._paths)
         self._send_pending()
-        if isinstance(request, Request) and self._protocol.state is OPEN:
+        if request:
             self.open, self.subprotocol = True, self._protocol.subprotocol or ""
+            self._note_descriptor()
             self._on_open(self, request)
         else:
             self._linger()
@@ -389,6 +362,7 @@ class Link(asyncio.Protocol):
 
     def _linger(self) -> None:
         self.open = False
+        self._note_descriptor()
         self._leave_intake()
         self._set_timer(self._limits.close_time / 1000, self.abort)
         if not self._transport.is_closing():
@@ -404,6 +378,7 @@ class Link(asyncio.Protocol):
 
     def _end(self, clean: bool) -> None:
         receiver, self.receiver, self.open = self.receiver, None, False
+        self._note_descriptor()
         if receiver:
             receiver.lost(clean)
 

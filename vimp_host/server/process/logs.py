@@ -31,8 +31,11 @@ class LogFormat(logging.Formatter):
             return json.dumps(line | ({"traceback": trace} if trace else {}), default=str)
         pairs = [f"{key}={_quote(value)}" for key, value in fields.items()]
         text = " ".join([when, f"{level:7}", event, *pairs])
+        lines = [*text.splitlines(), *(trace or "").splitlines()]
+        if "replay" in fields:  # As a field it has escapes, which a terminal would misread.
+            lines.append(f"To repeat it: {fields['replay']}")
         # Indented, so that nothing in an error's text can pass for a line of its own.
-        return "\n    ".join(_printable(line) for line in [*text.splitlines(), *(trace or "").splitlines()])
+        return "\n    ".join(map(_printable, lines))
 
 
 def _quote(value: Any) -> str:

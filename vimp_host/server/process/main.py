@@ -7,6 +7,7 @@ import signal
 import sys
 from collections.abc import Callable, Sequence
 
+from vimp_host import native
 from vimp_host.server import collector
 from vimp_host.server.net.interfaces import network_sites
 from vimp_host.server.net.select_loop import SelectLoop
@@ -15,6 +16,9 @@ from vimp_host.server.process.listener import Server
 from vimp_host.server.process.logs import logging_to_stderr
 from vimp_host.server.process.shutdown import drain
 from vimp_host.server.settings import ServerSettings
+
+_COMPILED = "Speed  compiled loops"
+_PLAIN = "Speed  plain Python  (rooms take less CPU if vimp-host is installed with a C compiler at hand)"
 
 
 class Stop:
@@ -100,6 +104,7 @@ def links(server: Server) -> str:
     else:
         sites = network_sites(host.settings, server.port)
         lines += [f"Share  {site}/  (for others on your network)" for site in sites]
+    lines.append(_COMPILED if native.compiled else _PLAIN)
     return "\n".join([*lines, f"Serving {', '.join(host.games) or 'no game yet'}. Ctrl-C stops."])
 
 

@@ -9,8 +9,9 @@ from vimp_host.room.events import Connect, Disconnect, Receive, Release, RoomEve
 from vimp_host.room.summary import SeatSummary
 from vimp_host.server.metrics import Metrics
 from vimp_host.server.net.budgets import Budget
-from vimp_host.server.net.framing import framed
-from vimp_host.server.net.link import ConnectRequest, Link
+from vimp_host.server.net.framing import framed, framed_inputs
+from vimp_host.server.net.link import Link
+from vimp_host.server.net.opening import ConnectRequest
 from vimp_host.server.settings import Limits
 from vimp_host.wire.codes import ClientPort, CloseCode
 from vimp_host.wire.inputs import KEYS_PORT, parse_input
@@ -80,6 +81,23 @@ class RemoteClient:
         link.receiver = self
         self._tell_room(Connect(conn, self.sync))
 
+    def take_inputs(self, data: bytes, stamp: float) -> int:
+        """`received`, for nearly every read of a player's."""
+        if stamp >= self._allowance_until:
+            self._allowance, self._allowance_until = self._limits.messages_per_second, stamp + 1
+        inputs = framed_inputs(data, self.conn)
+        if not inputs or len(inputs) > self._allowance or self.game_id is None:
+            return 0
+        self._allowance -= len(inputs)
+        if len(inputs) == 1 and stamp >= self._heard_at:
+            self._heard_at = stamp
+            self._post(inputs[0][0], stamp)
+            return 1
+        last_sent = max([sent_at or 0 for _, sent_at in inputs])
+        for input, sent_at in inputs:
+            self._post(input, self._arrival(stamp, sent_at, last_sent))
+        return len(inputs)
+
     def received(self, messages: list[str | bytes], stamp: float) -> None:
         if stamp >= self._allowance_until:
             self._allowance, self._allowance_until = self._limits.messages_per_second, stamp + 1
@@ -96,10 +114,7 @@ class RemoteClient:
             else:
                 self.link.note_costly()
         for port, payload, sent_at in parsed:
-            # A read has one time of arrival, its last message's. The sender's clock dates the others.
-            arrived = stamp if sent_at is None else stamp - (last_sent - sent_at) / 1000
-            if arrived > self._heard_at:  # No message may overtake an earlier one.
-                self._heard_at = arrived
+            self._arrival(stamp, sent_at, last_sent)
             if port == KEYS_PORT and self.game_id is not None and (key := parse_input(self.conn, payload)):
                 self._post(key, self._heard_at)
             else:
@@ -121,7 +136,7 @@ class RemoteClient:
             self.link.budget.charge(len(data) * _SECONDS_A_BYTE)
 
     def flush(self) -> int:
-        """Makes the one write of this wake, and returns its size."""
+        """Writes all that waits at once, and returns its size."""
         data = b"".join(self.outbox)
         self.outbox.clear()
         if self.link.write(data):
@@ -166,6 +181,13 @@ class RemoteClient:
         self._on_detach()
         if self._check:
             self._check.cancel()
+
+    def _arrival(self, stamp: float, sent_at: int | None, last_sent: int) -> float:
+        """A read has one time of arrival, its last message's. The sender's clock dates the others."""
+        arrived = stamp if sent_at is None else stamp - (last_sent - sent_at) / 1000
+        if arrived > self._heard_at:  # No message may overtake an earlier one.
+            self._heard_at = arrived
+        return self._heard_at
 
     def _tell_room(self, event: RoomEvent, stamp: float | None = None) -> None:
         if self.in_room:

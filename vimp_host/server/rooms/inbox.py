@@ -6,21 +6,13 @@ from collections.abc import Callable
 from operator import itemgetter
 
 from vimp_host.clock import RealClock
-from vimp_host.room.events import Receive, RoomEvent
+from vimp_host.room.events import PLAY_PORTS, Receive, RoomEvent
 from vimp_host.server.net.budgets import Budget
-from vimp_host.wire.codes import ClientPort
 
 # What one address's requests may take of a wake. The rest wait for the next, in order.
 _SECONDS_A_WAKE = 0.004
 # With this many put off, an address's further messages are dropped, but for one of each step of a handshake.
 MOST_PUT_OFF = 256
-_DROPPABLE = (
-    ClientPort.KEYS_DATA,
-    ClientPort.CHAT_DATA,
-    ClientPort.VOTE_DATA,
-    ClientPort.ROOM_REQUEST,
-    ClientPort.ACTION,
-)
 _STAMP = itemgetter(0)
 
 # When it arrived, and who pays for it. Nobody does for inputs, nor for the server's own events.
@@ -98,7 +90,7 @@ class Inbox:
             self._deliver_paid(event, budget)
         elif len(queue := self._put_off[budget]) < MOST_PUT_OFF or type(event) is not Receive:
             queue.append(event)
-        elif event.port in _DROPPABLE or (event.conn, event.port) in self._let_past:
+        elif event.port in PLAY_PORTS or (event.conn, event.port) in self._let_past:
             self._on_drop()
         else:
             self._let_past.add((event.conn, event.port))

@@ -9,6 +9,7 @@ from functools import partial
 from typing import Any
 
 from vimp_host.clock import RealClock, TimerHandle
+from vimp_host.game.review.advice import add_advice
 from vimp_host.room import events
 from vimp_host.room.events import Disconnect, Notice, Release, RoomEvent
 from vimp_host.room.play.round import Profiler
@@ -16,7 +17,8 @@ from vimp_host.room.summary import RoomSummary
 from vimp_host.server.games import ServedGame
 from vimp_host.server.metrics import Metrics
 from vimp_host.server.net.budgets import Budget
-from vimp_host.server.net.link import ConnectRequest, Link
+from vimp_host.server.net.link import Link
+from vimp_host.server.net.opening import ConnectRequest
 from vimp_host.server.rooms.client import RemoteClient
 from vimp_host.server.rooms.inbox import Inbox
 from vimp_host.server.rooms.meter import RoomMeter
@@ -25,6 +27,7 @@ from vimp_host.server.rooms.plan import RoomPlan
 from vimp_host.server.rooms.ticker import EARLY, SLICE, Ticker
 from vimp_host.server.rooms.tickets import Ticket, Tickets
 from vimp_host.server.settings import Limits
+from vimp_host.shell import quote
 from vimp_host.sim.journal import Journal
 from vimp_host.sim.recorder import Recorder
 from vimp_host.wire.codes import CloseCode, ServerPort
@@ -88,6 +91,7 @@ class LiveRoom:
             ticker.now,
             metrics.dropped_messages.inc,
         )
+        self._outlet = ClientOutlet(self.clients, metrics, self._notice)
         self._last_conn = 0
         self._ticking = False
         self._rhythm: TimerHandle | None = None
@@ -119,8 +123,7 @@ class LiveRoom:
     def open(self, checkpoint: bytes | None = None) -> bool:
         """Runs the game's first code. False if that crashed."""
         try:
-            outlet = ClientOutlet(self.clients, self._metrics, self._notice)
-            self.machine = self._journal.open(outlet, checkpoint)
+            self.machine = self._journal.open(self._outlet, checkpoint)
         except (Exception, SystemExit) as error:
             self._report_crash(error)
             self._journal.close()
@@ -163,12 +166,15 @@ class LiveRoom:
         started, cpu, first_tick = self._now(), time.thread_time(), self.machine.tick
         try:
             caught_up = self.frozen or self._advance(started)
+            self._outlet.flush()
+            if not (self.frozen or self.machine.asleep):
+                self._journal.mark()  # After the frames, which should not wait for a hash.
         except (Exception, SystemExit) as error:
             self._report_crash(error)
             self.abandon(CloseCode.ROOM_CRASHED)
             return
-        sent = sum([client.flush() for client in list(self.clients.values()) if client.outbox])
         took, cpu, ticks = self._now() - started, time.thread_time() - cpu, self.machine.tick - first_tick
+        sent, self._outlet.bytes_written = self._outlet.bytes_written, 0
         self.meter.woke(started - self.due, took, cpu, self._inbox.seconds_charged, ticks, sent)
         if self.frozen:
             self._set_ticking(False)
@@ -256,8 +262,10 @@ class LiveRoom:
         """A game's exception ends its own room and nothing else."""
         self._metrics.errors.labels("game").inc()
         fields = {"room": self.label, "game": self.game.id}
-        fields["replay"] = f"vimp-host replay {self._journal.crashed(error)}"
-        log.error("room crashed", exc_info=error, extra=fields)
+        fields["replay"] = f"vimp-host replay {quote(self._journal.crashed(error))}"
+        add_advice(error)
+        # `dev` words the error itself.
+        log.error("room crashed", exc_info=None if self.game.recipe.dev else error, extra=fields)
         self._on_crash(self, error)
 
     def _notice(self, notice: Notice) -> None:
@@ -265,7 +273,9 @@ class LiveRoom:
             case events.Seated():
                 self._seat(notice)
             case events.Left(seat):
-                self.tickets.revoke(seat)
+                if ticket := self.tickets.revoke(seat):
+                    who = {"room": self.label, "id": int(ticket.game_id), "account": ticket.account}
+                    log.info("player left", extra=who)
             case events.Checkpointed(data):
                 self.checkpoint, self.frozen = data, self.last_round
             case events.Clamped(key, name):
@@ -274,6 +284,8 @@ class LiveRoom:
                     self._clamped.add(notice)
                     fields = {"room": self.label, "key": key, "field": name}
                     log.warning("a number did not fit its field, and was clamped", extra=fields)
+            case events.Mistaken(text):
+                self.game.warn_once(text)
             case events.Logged(text):
                 log.info("game log", extra={"room": self.label, "text": text})
         try:
@@ -315,7 +327,6 @@ class LiveRoom:
                 break
         if reached >= target and (next_frame := self.machine.next_frame) <= clock.at(now + EARLY):
             clock.advance_to(next_frame)
-        self._journal.mark()
         return reached >= target
 
     def _align_wake(self) -> None:

@@ -11,7 +11,8 @@ from vimp_host.server import collector
 from vimp_host.server.games import ServedGame
 from vimp_host.server.metrics import Metrics
 from vimp_host.server.net.budgets import Budget
-from vimp_host.server.net.link import ConnectRequest, Link
+from vimp_host.server.net.link import Link
+from vimp_host.server.net.opening import ConnectRequest
 from vimp_host.server.settings import ServerSettings
 from vimp_host.wire.codes import CloseCode
 

@@ -18,6 +18,8 @@ SLICE = 0.01
 _HALF_LIFE, _FADE_INTERVAL = 0.5, 0.1
 # Until a room has shown that it is cheap, it gives way to those that have.
 _FIRST_USAGE = 0.25
+# About two fifths of a core. Below it rooms keep their order, since changing places makes frames uneven.
+_BUSY = 0.3
 
 
 class Wakeable(Protocol):
@@ -31,7 +33,7 @@ class Wakeable(Protocol):
 class Ticker:
     """Deadlines are absolute, so work never stretches a period. With no room awake, no timer is set.
 
-    Of the rooms that are due, those that have had the least time go first. So a costly one delays itself.
+    While it is busy, the rooms that have had the least time go first. So a costly one delays itself.
     """
 
     def __init__(self, now: Callable[[], float]) -> None:
@@ -78,7 +80,7 @@ class Ticker:
             self._arm()
 
     def _in_turn(self, due: list[Wakeable]) -> list[Wakeable]:
-        if len(due) > 1:
+        if len(due) > 1 and sum(self._rooms.values()) > _BUSY:
             totals: dict[Hashable, float] = defaultdict(float)
             for room, usage in self._rooms.items():
                 totals[room.payer] += usage

@@ -31,8 +31,10 @@ class Tickets:
         ticket = self.held.get(_digest(key)) if isinstance(key, str) else None
         return ticket.seat if ticket and ticket.account in (None, account) else None
 
-    def revoke(self, seat: int) -> None:
+    def revoke(self, seat: int) -> Ticket | None:
+        revoked = next((ticket for ticket in self.held.values() if ticket.seat == seat), None)
         self.held = {digest: ticket for digest, ticket in self.held.items() if ticket.seat != seat}
+        return revoked
 
 
 def _digest(key: str) -> str:
