@@ -27,10 +27,10 @@ def start(arguments, stdout, stderr, env=None, cwd=None, cold=False):
         return subprocess.Popen([*VIMP_HOST, *arguments], env=env, cwd=cwd, **streams)
 
 
-def vimp_host(*arguments, cwd=None):
+def vimp_host(*arguments, **options):
     with tempfile.TemporaryDirectory() as folder:
         files = Path(folder, "stdout"), Path(folder, "stderr")
-        process = start(arguments, *files, cwd=cwd)
+        process = start(arguments, *files, **options)
         try:
             code = process.wait(120)
         finally:

@@ -14,7 +14,7 @@ def test_check_lists_every_finding_and_fails(tmp_path):
 def test_check_says_what_a_deploy_does_to_a_match(tmp_path):
     ended = in_process("check", DOTS).stdout
     assert "A deploy ends the match" in ended and "Plugin(carries_progress=True)" in ended
-    for game in ("tanks", "snakes", "holdout", "cells", "stowaway", "football"):
+    for game in ("tanks", "snakes", "holdout", "cells", "stowaway", "football", "brawl", "siege"):
         assert "A deploy carries the match across" in in_process("check", game).stdout
     (tmp_path / "game.py").write_text(
         DOTS.read_text().replace("move=move", 'move=move, carries_progress="no"')

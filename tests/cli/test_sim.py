@@ -1,5 +1,6 @@
 import os
 import re
+import shlex
 import subprocess
 import sys
 
@@ -43,7 +44,18 @@ def test_a_failure_under_chaos_prints_the_seed_that_repeats_it(tmp_path):
     )
     assert "ZeroDivisionError" in failure and again.stdout.splitlines()[-2] == failure
     (crash,) = tmp_path.glob("*.crash.replay")
+    assert crash.name in again.stdout
     assert "as in the recorded match" in invoke("replay", crash).stdout
+
+
+def test_a_recording_is_named_as_a_shell_would_take_it_and_the_hash_stays_last(tmp_path):
+    folder = tmp_path / "my replays"
+    folder.mkdir()
+    (earlier := folder / "earlier.replay").touch()
+    lines = invoke("sim", COINS, "--minutes", 0.02, "--record", folder).stdout.splitlines()
+    (saved,) = set(folder.iterdir()) - {earlier}
+    assert [shlex.split(line) for line in lines if line.startswith("Saved")] == [["Saved", str(saved)]]
+    assert re.fullmatch("[0-9a-f]{32}", lines[-1])
 
 
 @pytest.mark.parametrize(
@@ -57,3 +69,12 @@ def test_a_failure_under_chaos_prints_the_seed_that_repeats_it(tmp_path):
 )
 def test_options_that_make_no_sense_are_refused(arguments, message):
     assert message in str(invoke("sim", COINS, *arguments).exception)
+
+
+def test_a_crash_is_shown_at_the_authors_line_without_the_engines(tmp_path):
+    game = tmp_path / "game.py"
+    game.write_text(COINS.read_text() + "Coins.start = lambda self: range(self.room.map.width)\n")
+    result = invoke("sim", game)
+    assert result.exit_code == 1 and "FAILED at tick 0" in result.stdout
+    assert re.match(r"game\.py:\d+, in <lambda>\n    Coins\.start", result.stderr)
+    assert "int(...)" in result.stderr and "vimp_host" not in result.stderr

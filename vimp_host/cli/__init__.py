@@ -1,5 +1,6 @@
 """The `vimp-host` command. Each command imports its work only when it runs, so that all start quickly."""
 
+import io
 import sys
 from importlib import metadata
 from typing import Annotated
@@ -38,6 +39,9 @@ def make_app() -> Typer:
 
 
 def main() -> None:
+    # On Windows a pipe or a file gets a legacy code page, which lacks most letters of a name or a path.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         make_app()()
     except UserError as error:

@@ -1,6 +1,5 @@
 """`vimp-host dev`."""
 
-from pathlib import Path
 from typing import Annotated
 
 from typer import Argument
@@ -20,6 +19,8 @@ def dev(
     jitter: serve.Jitter = None,
     record: serve.Record = None,
     database: serve.Database = None,
+    page: serve.Page = None,
+    allow_origin: serve.AllowOrigin = None,
 ) -> None:
     """Run a game while you write it: each save reloads it, and mistakes show in the page."""
     from vimp_host.server.dev import DevHost
@@ -27,13 +28,12 @@ def dev(
     from vimp_host.server.process.listener import Server
     from vimp_host.server.process.main import run
 
-    flags = serve.common_flags(host, port, latency, jitter, record, database)
+    flags = serve.common_flags(host, port, latency, jitter, record, database, page, allow_origin or None)
     settings = serve.read_settings(config, assignments or (), flags)
     source, folder = editable_source(game)
-    files = [path.resolve() for path in (config, map_name and Path(map_name)) if path and path.is_file()]
 
     def read_recipe() -> Recipe:
         layers = serve.game_layers(config, assignments or ())
         return Recipe(source, layers, map_name, bots, dev=True, lobby=settings.lobby)
 
-    run(settings, lambda: Server(DevHost(settings, read_recipe, folder, files)))
+    run(settings, lambda: Server(DevHost(settings, read_recipe, folder)))

@@ -9,6 +9,7 @@ from typer import Argument, Option
 from vimp_host.errors import UserError
 
 if TYPE_CHECKING:
+    from vimp_host.sim.records import Recording
     from vimp_host.sim.replay import Replay
 
 
@@ -26,18 +27,29 @@ def replay(
     from vimp_host.sim.replay import Replay, setup_for, source_of
 
     recording = Recording(file)
-    setup = setup_for(recording, game)
-    if setup.plugin.version != recording.game["version"]:
-        versions = f"version {recording.game['version']} of the game, and this is {setup.plugin.version}"
-        typer.echo(f"Warning: it was recorded with {versions}.", err=True)
-    if pytest:
+    if pytest or not watch:
+        setup = setup_for(recording, game)
+        if setup.plugin.version != recording.game["version"]:
+            versions = f"version {recording.game['version']} of the game, and this is {setup.plugin.version}"
+            typer.echo(f"Warning: it was recorded with {versions}.", err=True)
+        if not pytest:
+            return _check(Replay(recording, setup))
         typer.echo(f"Wrote {write_test(recording, game or source_of(recording), output)}")
     if watch:
-        from vimp_host.server.http.replay import serve_replay
+        _watch(recording, game, port)
+    return None
 
-        serve_replay(recording, setup, port, lambda url: typer.echo(f"Watch it at {url}  (Ctrl-C stops)"))
-    elif not pytest:
-        _check(Replay(recording, setup))
+
+def _watch(recording: "Recording", game: str | None, port: int) -> None:
+    from vimp_host.server.http.replay import serve_replay
+    from vimp_host.sim.watching import open_film
+
+    film = open_film(recording, game)
+    if not film.files.assets:
+        typer.echo(
+            "Warning: the game was not found. For its images, sounds and client.js, give --game.", err=True
+        )
+    serve_replay(film, port, lambda url: typer.echo(f"Watch it at {url}  (Ctrl-C stops)"))
 
 
 def _check(run: "Replay") -> None:
@@ -48,7 +60,11 @@ def _check(run: "Replay") -> None:
     try:
         run.start()
         run.run_to()
-    except (BadRecording, Diverged):
+    except BadRecording:
+        raise
+    except Diverged as error:
+        if run.recording.scenery:
+            error.args = (f"{error} --watch still shows the match as it was played.",)
         raise
     except Exception as error:
         traceback.print_exception(error)

@@ -1,20 +1,28 @@
 """`vimp-host serve`."""
 
 import os
+import re
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import Argument, Option
+from typer import Argument, BadParameter, Option
 
 if TYPE_CHECKING:
     from vimp_host.server.settings import ServerSettings
     from vimp_host.settings.layers import Layer
 
 
-def _option(meaning: str, metavar: str, *names: str, panel: str | None = None) -> Any:
-    return Option(*names, help=meaning, metavar=metavar, rich_help_panel=panel, show_default=False)
+def _option(meaning: str, metavar: str, *names: str, panel: str | None = None, **more: Any) -> Any:
+    return Option(*names, help=meaning, metavar=metavar, rich_help_panel=panel, show_default=False, **more)
+
+
+def port_number(text: str) -> int:
+    """Some tools write every number with a point."""
+    if not (whole := re.fullmatch(r"(\d+)(\.0*)?", str(text).strip())):
+        raise BadParameter(f"{text!r} is not a whole number")
+    return int(whole[1])
 
 
 _PUBLIC = "Running in public"
@@ -23,7 +31,9 @@ _public, _login = partial(_option, panel=_PUBLIC), partial(_option, panel="Your 
 Address = Annotated[
     str | None, _option("Listen here: 127.0.0.1 by default, 0.0.0.0 for everyone.", "ADDRESS")
 ]
-Port = Annotated[int | None, _option("$PORT or 3002 by default; 0 picks a free one.", "N")]
+Port = Annotated[
+    int | None, _option("$PORT or 3002 by default; 0 picks a free one.", "N", parser=port_number)
+]
 Map = Annotated[str | None, _option("The first map.", "NAME_OR_FILE", "--map")]
 Bots = Annotated[int | None, _option("Bots in each room.", "N")]
 ConfigFile = Annotated[Path | None, _option("Game and server settings, in TOML or JSON.", "FILE")]
@@ -36,6 +46,8 @@ Record = Annotated[str | None, _option("Save every match here, for `vimp-host re
 Database = Annotated[
     str | None, _option("A SQLite file or a database URL. By default, in your data folder.", "URL")
 ]
+Page = Annotated[str | None, _option("Serve this folder's page in place of ours.", "DIR")]
+AllowOrigin = Annotated[list[str] | None, _option("Let this site's pages connect and use the SDK.", "URL")]
 
 
 def serve(
@@ -50,13 +62,14 @@ def serve(
     jitter: Jitter = None,
     record: Record = None,
     database: Database = None,
+    page: Page = None,
     workers: Annotated[int | None, _public("Processes, on ports counting up from --port.", "N")] = None,
     agones: Annotated[
         bool, Option("--agones", help="Report to the Agones sidecar in this pod.", rich_help_panel=_PUBLIC)
     ] = False,
     public_url: Annotated[str | None, _public("The address that players use.", "URL")] = None,
     path_prefix: Annotated[str | None, _public("Serve under this path.", "PATH")] = None,
-    allow_origin: Annotated[list[str] | None, _public("Let this site's pages connect.", "URL")] = None,
+    allow_origin: AllowOrigin = None,
     trust_proxy: Annotated[list[str] | None, _public("Believe its X-Forwarded headers.", "CIDR")] = None,
     tls_cert: Annotated[str | None, _public("Serve HTTPS with this PEM certificate.", "FILE")] = None,
     tls_key: Annotated[str | None, _public("The certificate's private key.", "FILE")] = None,
@@ -73,12 +86,11 @@ def serve(
     from vimp_host.server.process.listener import Server
     from vimp_host.server.process.main import run
 
-    flags = common_flags(host, port, latency, jitter, record, database) | {
+    flags = common_flags(host, port, latency, jitter, record, database, page, allow_origin or None) | {
         "workers": workers,
         "agones": agones or None,
         "publicUrl": public_url,
         "pathPrefix": path_prefix,
-        "allowedOrigins": allow_origin or None,
         "trustedProxies": trust_proxy or None,
         "tlsCert": tls_cert,
         "tlsKey": tls_key,
@@ -105,7 +117,8 @@ def serve(
 
 def common_flags(*values: object) -> dict[str, Any]:
     """Those that `dev` has too."""
-    return dict(zip(("host", "port", "latency", "jitter", "record", "database"), values, strict=True))
+    keys = "host", "port", "latency", "jitter", "record", "database", "page", "allowedOrigins"
+    return dict(zip(keys, values, strict=True))
 
 
 def read_settings(config: Path | None, assignments: Sequence[str], flags: dict[str, Any]) -> "ServerSettings":

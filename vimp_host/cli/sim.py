@@ -1,15 +1,19 @@
 """`vimp-host sim`."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, NoReturn
 
 import typer
 from typer import Argument, Option
 
 from vimp_host.cli.serve import Assignments, Bots, ConfigFile, Map
 from vimp_host.errors import UserError
+from vimp_host.shell import quote
 
 if TYPE_CHECKING:
+    from vimp_host.sim.recorder import Recorder
     from vimp_host.sim.simulation import Simulation, SimulationReport
 
 _CHAOS_PLAYERS = 4
@@ -39,16 +43,13 @@ def sim(
 ) -> None:
     """Play a match on a virtual clock, check its invariants and print its hash."""
     import secrets
-    import traceback
     from functools import partial
 
-    from vimp_host.client import ClientError
+    from vimp_host.game.plugin import folder_of
     from vimp_host.settings.layers import Layer, file_layer, set_layer
-    from vimp_host.sim.invariants import Breach
     from vimp_host.sim.journal import Journal
     from vimp_host.sim.opening import setup_of, without_delay
-    from vimp_host.sim.recorder import Recorder
-    from vimp_host.sim.scenario import load_scenario, save_dumps
+    from vimp_host.sim.scenario import check_names, load_scenario, save_dumps
     from vimp_host.sim.simulation import Simulation, SimulationPlan, check_determinism
 
     if scenario and (chaos or players is not None):
@@ -58,9 +59,13 @@ def sim(
     script = load_scenario(scenario) if scenario else None
     layers = [Layer(f"{scenario} (config)", script.config or {})] if script else []
     layers += [*([file_layer(config)] if config else []), set_layer(assignments or ())]
-    setup = setup_of(game, *layers, map=map_name or (script.map if script else None), bots=bots)
+    setup = setup_of(
+        game, *layers, map=map_name or (script.map if script else None), bots=bots, reviewed=True
+    )
     if script and script.room:
         setup = setup.for_room(script.room)
+    for text in setup.warnings:
+        _warn(text)
 
     if seed is None:
         seed = script.seed if script else secrets.randbits(32) if chaos else 1
@@ -70,26 +75,66 @@ def sim(
     length = script.ticks * setup.config.timers.time_step / 1000 if script else 60
     plan = SimulationPlan(length if minutes is None else minutes * 60, seed, players, chaos, script)
 
-    recorder = Recorder(record, record or Path())
-    journal = partial(Journal, setup, recorder=recorder, name=f"seed{seed}", source=game)
-    simulation = Simulation(setup, plan, journal if record else None)
-    try:
-        report = _run_with_progress(simulation, plan.seconds)
-        if twice:
-            check_determinism(setup, plan, report)
-    except Exception as error:
-        if not isinstance(error, Breach | ClientError):
-            traceback.print_exception(error)
-        cause = error if isinstance(error, UserError) else f"{type(error).__name__}: {error}"
-        typer.echo(f"FAILED at tick {simulation.report.ticks}: {cause}")
-        typer.echo(f"Repeat it with --seed {seed}")
-        raise typer.Exit(1) from None
-    finally:
-        recorder.close()
+    failure = None
+    with _recording(record) as recorder:
+        journal = partial(Journal, setup, recorder=recorder, name=f"seed{seed}", source=game)
+        simulation = Simulation(setup, plan, journal if record else None, _warn)
+        try:
+            if script and scenario:
+                check_names(script, scenario, setup)
+            report = _run_with_progress(simulation, plan.seconds)
+            if twice:
+                check_determinism(setup, plan, report)
+        except Exception as error:
+            failure = error
+    if failure is not None:
+        _fail(failure, folder_of(setup.plugin), simulation.report.ticks, seed)
     if dump:
         save_dumps(report.dumps, dump)
     skipped = report.skipped | ({} if twice else {"determinism": "--twice checks it"})
     _print(f"{setup.plugin.id}, seed {seed}: {plan.seconds:g} s", report, skipped)
+
+
+@contextmanager
+def _recording(folder: Path | None) -> Iterator["Recorder"]:
+    """Names the files once they are written."""
+    from vimp_host.sim.recorder import Recorder
+
+    files: list[Path] = []
+    recorder = Recorder(folder, folder or Path(), on_file=files.append)
+    try:
+        yield recorder
+    finally:
+        recorder.close()
+        for path in filter(Path.exists, files):
+            typer.echo(f"Saved {quote(path)}")
+
+
+def _fail(error: Exception, folder: Path, tick: int, seed: int) -> NoReturn:
+    import traceback
+
+    from vimp_host.client import ClientError
+    from vimp_host.game.review.advice import add_advice
+    from vimp_host.server.dev.explain import explain
+    from vimp_host.server.dev.sources import is_authors
+    from vimp_host.settings.files import ConfigError
+    from vimp_host.sim.checks.invariants import Breach
+
+    if not isinstance(error, Breach | ClientError | ConfigError):
+        add_advice(error)
+        files = (frame.filename for frame in traceback.extract_tb(error.__traceback__))
+        if any(file.startswith(str(folder)) and is_authors(file, folder) for file in files):
+            typer.echo(explain(error, folder), err=True)
+        else:
+            traceback.print_exception(error)
+    cause = error if isinstance(error, UserError) else f"{type(error).__name__}: {error}"
+    typer.echo(f"FAILED at tick {tick}: {cause}")
+    typer.echo(f"Repeat it with --seed {seed}")
+    raise typer.Exit(1)
+
+
+def _warn(text: str) -> None:
+    typer.secho(f"warning {text}", fg="yellow")
 
 
 def _run_with_progress(simulation: "Simulation", seconds: float) -> "SimulationReport":
@@ -103,7 +148,7 @@ def _run_with_progress(simulation: "Simulation", seconds: float) -> "SimulationR
 
 
 def _print(title: str, report: "SimulationReport", skipped: dict[str, str]) -> None:
-    from vimp_host.sim.invariants import NAMES
+    from vimp_host.sim.checks.invariants import NAMES
 
     typer.echo(
         f"{title}, {report.ticks} ticks, {report.frames} frames decoded, rounds started: {report.rounds}"
