@@ -3,7 +3,7 @@
 # Everything is still laid out and can be clicked. Leave this out to take a screenshot.
 UNPAINTED = """{
   const sheet = new CSSStyleSheet();
-  sheet.replaceSync('html, dialog, ::backdrop { opacity: 0 }');
+  sheet.replaceSync('html, dialog, ::backdrop { opacity: 0 } .spinner { animation: none !important }');
   document.adoptedStyleSheets = [sheet];
 }"""
 _FEW_FRAMES = """{

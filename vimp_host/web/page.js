@@ -3,18 +3,16 @@
 import { loadGameFiles } from './game-files.js';
 import { Controls } from './input/controls.js';
 import { Match } from './match.js';
-import { changedRoster } from './net/roster.js';
-import { Teams } from './teams.js';
-import { AuthForm } from './ui/auth.js';
+import { Client } from './sdk/client.js';
+import { fill } from './sdk/wording.js';
+import { AuthForm } from './ui/auth/auth.js';
 import { Bulletins } from './ui/bulletins.js';
 import { element } from './ui/dom.js';
 import { Hud } from './ui/hud.js';
 import { Leaderboard } from './ui/leaderboard.js';
 import { Notices } from './ui/notices.js';
 import { Panel } from './ui/panel.js';
-import { fill } from './ui/text.js';
 import { ClientPort, ServerPort, TechCode } from './wire/codes.js';
-import { GameData } from './wire/patches.js';
 
 /** @typedef {import('./kept-seat.js').Seat} Seat */
 
@@ -51,10 +49,12 @@ class Page {
 
   /** @param {number} port @param {any} payload @param {number} [size] In bytes, for the overlay. */
   receive(port, payload, size = 0) {
-    if (port === ServerPort.ROOM_DATA && 'error' in payload) this.notices.showTraceback(payload.error);
+    if (port === ServerPort.ROOM_DATA && 'error' in payload) this.notices.showStopped(payload.error);
+    if (port === ServerPort.ROOM_DATA && payload.warnings) this.notices.showWarnings(payload.warnings);
     if (port === ServerPort.ROOM_DATA) this.bulletins.update(payload);
     if (port === ServerPort.CONFIG_DATA) this.visit ??= new Visit(payload, this.notices, this.options);
     this.visit?.hud.overlay.countBytes(size);
+    this.visit?.client.receive(port, payload);
     this.visit?.handlers[port]?.(payload);
   }
 
@@ -65,8 +65,8 @@ class Page {
     delete this.options.rejoin?.team;
     this.visit?.hud.overlay.countBytes(frame.byteLength);
     this.visit?.hud.overlay.countSnapshot(now);
-    this.visit?.match.receiveFrame(frame, now);
-    this.visit?.showData();
+    this.visit?.match.noteFrame(this.visit.client.world.receiveFrame(frame, now), now);
+    this.visit?.showWindows();
   }
 
   /** @param {string} text */
@@ -83,7 +83,7 @@ class Page {
   }
 }
 
-/** One stay in a room, from its config on. */
+/** One stay in a room, from its config on. The client takes each message first, and this shows what came of it. */
 class Visit {
   /** @type {string | null} The reason that the host gave before closing. */
   partingWords = null;
@@ -91,9 +91,6 @@ class Visit {
   isBarred = false;
   /** @type {AuthForm | null} */
   #auth = null;
-  /** @type {import('./game-api.js').Player[]} */
-  #roster = [];
-  #held = new GameData();
   #watching = true;
   #betweenMatches = false;
   #frameRequest = 0;
@@ -101,21 +98,18 @@ class Visit {
   /** @param {Record<string, any>} config @param {Notices} notices @param {Options} options */
   constructor(config, notices, options) {
     const { send, replay = false, base = location.href } = options;
-    const assets = new URL(`games/${encodeURIComponent(config.game?.id)}/`, base);
+    const client = (this.client = new Client(config, send));
+    const assets = client.assetsAt(base);
     const panel = new Panel(config.modules.panel);
     this.config = config;
     this.notices = notices;
     this.options = options;
-    this.teams = new Teams(config);
-    this.match = new Match(config, this.teams, assets, {
-      panel: panel.values,
-      setPreference: (name, value) => this.hud.roomMenu.setPreference(name, value),
-      // A copy, as it may have to wait for the link.
-      send: (name, args = {}) => send(ClientPort.ACTION, JSON.parse(JSON.stringify([name, args]))),
-    });
+    this.teams = client.teams;
+    /** @type {Match} */
+    this.match = new Match(client, assets, (name, value) => this.hud.roomMenu.setPreference(name, value));
     /** @type {Hud} */
     this.hud = new Hud(this.match, this.teams, panel, notices, send, replay);
-    this.controls = new Controls(this.match, this.hud, (input) => send(ClientPort.KEYS_DATA, input));
+    this.controls = new Controls(this.match, this.hud, client);
     this.handlers = this.#handlers();
     this.filesLoaded = loadGameFiles(this.match, assets, !replay, (problem) => {
       console.error(problem);
@@ -130,7 +124,6 @@ class Visit {
     document.title = config.game?.title ?? document.title;
     document.body.prepend(element('main', { id: 'stage' }, ...canvases.filter((canvas) => !canvas.parentNode)), this.hud.root);
     if (replay) this.#enter();
-    else send(ClientPort.CONFIG_READY, { extended: true });
   }
 
   get isAtForm() {
@@ -150,15 +143,13 @@ class Visit {
     return players.get(you ?? -1)?.team;
   }
 
-  /** A first snapshot's reset shows only with the next patch or frame, so a resume keeps what was being typed. */
-  showData() {
-    this.match.setData(this.#held);
-    this.hud.windows.show(this.#held.windows);
+  showWindows() {
+    this.hud.windows.show(this.client.world.windows);
   }
 
   pause() {
     this.controls.enable(false);
-    this.match.setPlaying(false);
+    this.client.world.setPlaying(false);
   }
 
   stop() {
@@ -171,24 +162,13 @@ class Visit {
   /** @returns {Record<number, ((payload: any) => void) | undefined>} */
   #handlers() {
     const { match, hud } = this;
-    const { send, replay } = this.options;
+    const { replay } = this.options;
     const ranked = hud.stat instanceof Leaderboard;
     return {
       [ServerPort.AUTH_DATA]: (form) => replay || this.#askToJoin(form),
       [ServerPort.AUTH_RESULT]: (problems) => (problems ? this.#refused(problems) : this.#admitted()),
-      [ServerPort.MAP_DATA]: (map) => {
-        match.setMap(map);
-        this.#held.walls = {};
-        if (!map.resume) send(ClientPort.MAP_READY);
-      },
-      [ServerPort.FIRST_SHOT_DATA]: () => {
-        this.#held = new GameData();
-        send(ClientPort.FIRST_SHOT_READY);
-      },
-      [ServerPort.GAME_DATA]: (patches) => {
-        this.#held.apply(patches);
-        this.showData();
-      },
+      [ServerPort.MAP_DATA]: () => match.showMap(),
+      [ServerPort.GAME_DATA]: () => this.showWindows(),
       [ServerPort.REFUSAL]: ({ action, reason }) => {
         if (match.stage.hooks.onRefusal?.(action, reason) !== false) hud.refusal.show(reason);
       },
@@ -196,9 +176,8 @@ class Visit {
       [ServerPort.GAME_INFORM_DATA]: (message) => hud.inform(message),
       [ServerPort.TECH_INFORM_DATA]: (message) => this.#techInform(message ?? []),
       [ServerPort.MISC]: (news) => news?.key === 'localstorageNameReplace' && this.#auth?.remember('name', news.value),
-      [ServerPort.CLEAR]: (keys) => match.clear(keys),
-      [ServerPort.CONSOLE]: (payload) => console.log(payload),
-      [ServerPort.PANEL_DATA]: (entries) => hud.panel.receive(entries),
+      [ServerPort.CLEAR]: () => match.forgetEffects(),
+      [ServerPort.PANEL_DATA]: () => hud.panel.show(match.game.panel),
       [ServerPort.STAT_DATA]: (update) => ranked || hud.stat.receive(update),
       [ServerPort.ACCOLADES_DATA]: (accolades) => {
         match.game.accolades = accolades;
@@ -218,12 +197,12 @@ class Visit {
 
   /** @param {ConstructorParameters<typeof AuthForm>[1]} form */
   #askToJoin(form) {
-    const { send, token, hasNick, rejoin } = this.options;
+    const { token, hasNick, rejoin } = this.options;
     const params = form.nameField && !hasNick?.() ? [form.nameField, ...form.params] : form.params;
     const claim = rejoin?.resumeKey && { resumeKey: rejoin.resumeKey };
     this.hud.helpSections = form.texts?.sections;
     this.#auth = new AuthForm(this.config, { ...form, params }, async (values) =>
-      send(ClientPort.AUTH_RESPONSE, { ...values, ...claim, token: (await token?.()) ?? null }),
+      this.client.answerForm({ ...values, ...claim }, (await token?.()) ?? null),
     );
     this.#auth.root.hidden = Boolean(rejoin);
     this.hud.root.after(this.#auth.root);
@@ -246,7 +225,7 @@ class Visit {
     await this.filesLoaded;
     if (this.notices.hasEnded) return;
     this.#enter();
-    this.options.send(ClientPort.MODULES_READY);
+    this.client.enter();
   }
 
   #enter() {
@@ -292,9 +271,7 @@ class Visit {
 
   /** @param {Record<string, any>} news */
   #roomNews(news) {
-    const { game, predictor } = this.match;
     if (news.announcement) this.hud.chat.announcements.add(news.announcement);
-    if ('you' in news) game.you = news.you === null ? null : Number(news.you);
     if (news.barred) {
       this.isBarred = true;
       this.partingWords = 'The host of this room removed you, so you cannot join it again.';
@@ -305,17 +282,8 @@ class Visit {
       if (this.#betweenMatches && !news.results) this.hud.vote.withdraw('mapChangeBySystem');
       this.#betweenMatches = news.results?.seconds != null;
     }
-    if (news.rosterChanges) news.roster = changedRoster(this.#roster, news.rosterChanges);
-    if (news.roster) {
-      this.#roster = news.roster;
-      this.match.setRoster(news.roster);
-      this.hud.showRole(this.#watching, this.#ownTeam);
-    }
-    if (typeof news.rtt === 'number') {
-      this.hud.overlay.rtt = news.rtt;
-      predictor?.setRtt(news.rtt);
-      this.match.projectiles?.lead.setRtt(news.rtt);
-    }
+    if (news.roster) this.hud.showRole(this.#watching, this.#ownTeam);
+    if (typeof news.rtt === 'number') this.hud.overlay.rtt = news.rtt;
     this.hud.update(news);
   }
 }

@@ -1,9 +1,10 @@
 /** The page at /play: joins the page to a socket. */
 
-import { Connection, LINK_LOST } from './connection.js';
 import { keepSeat, seatAsLuggage, takeKeptSeat } from './kept-seat.js';
 import { identity, identityToken, loginAddress } from './lobby/identity.js';
 import { openPage } from './page.js';
+import { socketAddress } from './sdk/address.js';
+import { Connection, LINK_LOST } from './sdk/connection.js';
 import { asThisPlayer, OWN_SITE, ownSiteIsUp, siteOf } from './sites.js';
 import { ClientPort, CloseCode, ServerPort } from './wire/codes.js';
 
@@ -13,10 +14,7 @@ const RESTART_PATIENCE = 60000;
 const NO_RETURN = new Set([CloseCode.BANNED, CloseCode.ROOM_CLOSED, CloseCode.NO_SUCH_ROOM, CloseCode.INVALID_ORIGIN]);
 const LOBBY = { label: 'Back to the lobby', url: './' };
 
-const socketUrl = new URL('game', location.href);
-const room = new URLSearchParams(location.search).get('room');
-socketUrl.protocol = socketUrl.protocol.replace('http', 'ws');
-if (room) socketUrl.searchParams.set('room', room);
+const socketUrl = socketAddress(new URL('.', location.href), new URLSearchParams(location.search).get('room'));
 
 /** @type {Connection | undefined} */
 let connection;
@@ -51,7 +49,7 @@ if (mustLogIn) {
   const signIn = loginUrl ? [{ label: 'Sign in', url: loginAddress(loginUrl) }] : [];
   page.end(refusal ?? 'You need to sign in to play on this server.', [...signIn, LOBBY]);
 } else {
-  /** @type {import('./connection.js').Listener} */
+  /** @type {import('./sdk/connection.js').Listener} */
   const listener = {
     receive,
     receiveFrame: (frame) => page.receiveFrame(frame),

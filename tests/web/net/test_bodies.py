@@ -7,7 +7,7 @@ import pytest
 
 from tests.web.net.trip import Trip
 from vimp_host import Body, Box, Circle, Entity, Game, Keys, Plugin, f32, predicted, radians, text_map
-from vimp_host.world.shapes import point_distance
+from vimp_host.world.geometry import point_distance
 
 YARD = "#" * 20 + "\n" + f"#{'.' * 18}#\n" * 8 + "#" * 20
 FORWARD = [("right", 100, 9000)]
@@ -28,7 +28,7 @@ def drive(me: Car, keys: Keys, dt: float) -> None:
     me.vx += 600 * keys.right * dt
 
 
-def yard(js, body, place, seconds=1.2, picture=YARD, tick=None, **fields):
+def yard(js, body, place, seconds=1.2, picture=YARD, tick=None, bounded=False, **fields):
     """A car drives east from (100, 160), at a `Thing`."""
     hints = {"x": f32, "y": f32, "angle": radians} | ({"spin": float} if "spin" in fields else {})
     thing = type("Thing", (Entity,), {"__annotations__": hints, "body": body})
@@ -46,7 +46,8 @@ def yard(js, body, place, seconds=1.2, picture=YARD, tick=None, **fields):
             if tick:
                 tick(self.thing, self.room.time)
 
-    plugin = Plugin("yard", Yard, move=drive, entities=[thing], maps={"yard": text_map(picture)})
+    maps = {"yard": text_map(picture) | {"bounded": bounded}}
+    plugin = Plugin("yard", Yard, move=drive, entities=[thing], maps=maps)
     return Trip(js, plugin, FORWARD, seconds)
 
 
@@ -66,6 +67,12 @@ def test_what_is_foreseen_moves_with_the_actor_as_on_the_host(js, body, place, f
     assert trip.path("x")[-1] < 290 or trip.path("x", "thing0")[-1] > 230
     assert trip.miss() < 1
     assert trip.miss("thing0") < 1.5
+
+
+def test_the_edge_of_a_bounded_map_stops_the_actor_where_the_host_does(js):
+    trip = yard(js, BALL, (50, 50), picture=".......\n" * 8, bounded=True)
+    assert max(trip.path("x")) == pytest.approx(7 * 32 - 18, abs=1)
+    assert trip.miss() < 0.5
 
 
 def test_a_kick_shows_in_the_frame_of_the_touch(js):
@@ -129,3 +136,19 @@ def test_so_does_another_actor(js):
     trip = Trip(js, Plugin("pair", Pair, move=drive, bots=1, maps={"yard": text_map(YARD)}), FORWARD, 1.2)
     assert trip.path("x", "car0")[-1] > 220
     assert min(frame["car0"]["x"] - frame["me"]["x"] - 36 for frame in trip.drawn) > -2
+
+
+@pytest.mark.parametrize(("tile", "solid"), [("#", False), (".", True)], ids=["opened", "closed"])
+def test_a_wall_that_has_changed_is_passed_or_met_as_on_the_host(js, tile, solid):
+    class Gate(Game):
+        def start(self):
+            for row in 4, 5:
+                self.room.after(0.3, self.room.set_wall, 7, row, solid)
+
+        def spawn(self, player, at):
+            return Car(100, 160)
+
+    rows = [f"{row[:7]}{tile}{row[8:]}" for row in YARD.split()]
+    trip = Trip(js, Plugin("gate", Gate, move=drive, maps={"yard": text_map("\n".join(rows))}), FORWARD, 1.4)
+    assert (trip.path("x")[-1] < 7 * 32) == solid
+    assert trip.miss() < 0.5

@@ -13,7 +13,7 @@ ONE_WAY, DRAWN_FRAME = 75, 1000 / 60
 
 _DRAW = """async ({config, map, code, you, events}) => {
   const load = (path) => import(`/vimp_host/web/${path}.js`);
-  const paths = ['net/predictor', 'net/projectiles', 'net/timeline', 'wire/sync', 'draw/game-map'];
+  const paths = ['net/predictor', 'net/projectiles', 'net/timeline', 'wire/sync', 'net/game-map'];
   const modules = await Promise.all(paths.map(load));
   const {Predictor, Projectiles, Timeline, SyncReader, GameMap} = Object.assign({}, ...modules);
   const {move} = await import(`data:text/javascript,${encodeURIComponent(code)}`);

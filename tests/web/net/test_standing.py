@@ -62,7 +62,7 @@ def move(me: Hero, keys: Keys, dt: float) -> None:
         me.vy = -520
 
 
-def tower(js, start, presses, seconds, *things):
+def tower(js, start, presses, seconds, *things, steer=lambda lift: None):
     """Each of `things` is a class and its fields."""
 
     class Tower(Game):
@@ -73,6 +73,10 @@ def tower(js, start, presses, seconds, *things):
 
         def spawn(self, player, at):
             return Hero(*start)
+
+        def tick(self, dt):
+            for lift in self.room.all(Lift):
+                steer(lift)
 
     plugin = Plugin(
         "tower", Tower, move=move, gravity=1400, maps={"tower": TOWER}, entities=[Lift, Piston, Slope, Parcel]
@@ -114,6 +118,34 @@ def test_a_rider_is_carried_and_drawn_on_its_lift(js, kind, vx, vy):
         assert frame[name]["y"] - frame["me"]["y"] == pytest.approx(19, abs=0.5)
     assert trip.drawn[46]["me"]["x"] - trip.drawn[22]["me"]["x"] == pytest.approx(vx * 0.4, abs=0.1)
     assert max(trip.miss(), trip.miss(name)) < 0.5
+
+
+@pytest.mark.parametrize(("axis", "middle"), [("x", 250), ("y", 130)])
+def test_a_lift_is_not_drawn_beyond_an_end_at_which_it_has_turned_before(js, axis, middle):
+    def shuttle(lift):
+        if abs(off := getattr(lift, axis) - middle) > 20.1:
+            setattr(lift, f"v{axis}", -100 if off > 0 else 100)
+
+    trip = tower(js, (250, 110), [], 2.2, (Lift, {"x": 250, "y": 130, f"v{axis}": 100}), steer=shuttle)
+    assert trip.miss("lift0") > 10
+    assert max(trip.miss("lift0", since=1300), trip.miss(since=1300)) < 2
+
+
+def test_a_lift_that_has_gone_through_a_turn_must_repeat_one_to_be_believed(js):
+    speeds = js("""async () => {
+      const {Route} = await import('/vimp_host/web/net/physics/route.js');
+      const route = new Route();
+      const at = (x, vx) => ({x, y: 0, vx, vy: 0});
+      const [turn, pass] = [[at(49, 100), at(48, -100)], [at(52, 100), at(55, 100)]];
+      return [turn, pass, turn, turn].map((frames) => {
+        const me = at(50, 100);
+        route.observe(at(40, 100), at(43, 100), 0.03);
+        route.observe(...frames, 0.03);
+        route.steer(me, 1 / 120);
+        return me.vx;
+      });
+    }""")
+    assert speeds == [-100, 100, 100, -100]
 
 
 def test_another_rider_is_drawn_on_it_too(js):

@@ -3,35 +3,10 @@
 import pytest
 
 from tests.room.harness import Table
+from tests.web.net.trip import ONE_WAY, draw
 from tests.wire.readers import as_in_browser
 from tests.world.movers import BRIDGE, crate
 from vimp_host import Body, Box, Entity, Game, Keys, Plugin, f32, predicted, u8
-from vimp_host.wire.stream import is_frame
-
-ONE_WAY = 75
-
-_DRAW = """async ({config, map, code, events}) => {
-  const {Predictor} = await import('/vimp_host/web/net/predictor.js');
-  const {Timeline} = await import('/vimp_host/web/net/timeline.js');
-  const {SyncReader} = await import('/vimp_host/web/wire/sync.js');
-  const {move} = await import(`data:text/javascript,${encodeURIComponent(code)}`);
-  const [timeline, predictor] = [new Timeline(config), new Predictor(config, move)];
-  predictor.setMap(map);
-  predictor.setRtt(150);
-  const reader = new SyncReader(config.snapshot);
-  const drawn = [];
-  for (const [now, kind, value] of events) {
-    if (kind === 'input') predictor.input(value.seq, now, value);
-    const frame = kind === 'frame' && reader.read(Uint8Array.from(value).buffer);
-    if (frame) timeline.push(frame, now);
-    if (frame) predictor.reconcile(frame, now);
-    if (kind !== 'draw') continue;
-    const crate = timeline.sample(now).entities[config.mapSetId].get(0);
-    const me = predictor.sample(now);
-    if (me) drawn.push({now, crate: {...crate}, me: {...me}, time: predictor.time});
-  }
-  return drawn;
-}"""
 
 
 class Rover(Entity):
@@ -65,14 +40,10 @@ def drive_east(js, fall_time):
     client.key("down", "right")
     table.advance(3500)
 
-    frames = [as_in_browser(frame) for frame in client.frames]
-    sent = zip(frames, filter(is_frame, client.data), strict=True)
-    events = [[frame["serverTime"] + ONE_WAY, "frame", list(data)] for frame, data in sent]
-    events += [[pressed_at, "input", {"seq": client.seq, "name": "right", "down": True}]]
-    events += [[pressed_at + 5 * step, "draw", None] for step in range(680)]
-    events.sort(key=lambda event: event[0])
-    (config,), (map,) = client.take(0), client.take(3)
-    return js(_DRAW, {"config": config, "map": map, "code": move.javascript(), "events": events}), frames
+    inputs = [(pressed_at, {"seq": client.seq, "name": "right", "down": True})]
+    drawn = draw(js, client, inputs, [pressed_at + 5 * step for step in range(680)])
+    crate_row = f"{table.setup.client['mapSetId']}0"
+    return [each | {"crate": each[crate_row]} for each in drawn], [*map(as_in_browser, client.frames)]
 
 
 @pytest.mark.parametrize("fall_time", [0.35, 0.8])

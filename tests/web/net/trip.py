@@ -16,15 +16,17 @@ _DRAW = """async (given) => {
   const {config, map, code, events} = JSON.parse(given);
   const {Predictor} = await import('/vimp_host/web/net/predictor.js');
   const {Timeline} = await import('/vimp_host/web/net/timeline.js');
+  const {GameMap} = await import('/vimp_host/web/net/game-map.js');
   const {SyncReader} = await import('/vimp_host/web/wire/sync.js');
   const {move} = await import(`data:text/javascript,${encodeURIComponent(code)}`);
   const [timeline, predictor] = [new Timeline(config), new Predictor(config, move)];
   predictor.setMap(map);
   predictor.setRtt(150);
   const reader = new SyncReader(config.snapshot);
-  const drawn = [];
+  const [tiles, drawn] = [new GameMap(map), []];
   for (const [now, kind, value] of events) {
     if (kind === 'input') predictor.input(value.seq, now, value);
+    if (kind === 'walls' && tiles.setToggled(value).length) predictor.setToggled(tiles.toggled.keys());
     const bytes = kind === 'frame' && Uint8Array.from(atob(value), (letter) => letter.charCodeAt(0));
     const frame = bytes && reader.read(bytes.buffer);
     if (frame) timeline.push(frame, now);
@@ -40,11 +42,25 @@ _DRAW = """async (given) => {
 }"""
 
 
-class Trip:
-    """`presses` are (key, from, until), in ms from the first drawn frame.
+def draw(js, client, inputs, times, walls=()):
+    """What a page draws at `times`, from the client's frames and its `inputs`, which are (time, input).
 
-    Each of `drawn` has `now`, `time`, the actor as `me`, and every row by key and id, such as `ball0`.
+    Each has `now`, `time`, the actor as `me`, and every row by key and id, such as `ball0`.
+    `walls` are (time, the tiles that the host had changed by then).
     """
+    events = [[at, "input", input] for at, input in inputs]
+    events += [[at + ONE_WAY, "walls", tiles] for at, tiles in walls]
+    for frame, data in zip(client.frames, filter(is_frame, client.data), strict=True):
+        events.append([frame.server_time + ONE_WAY, "frame", base64.b64encode(data).decode()])
+    events += [[at, "draw", None] for at in times]
+    events.sort(key=lambda event: event[0])
+    (config,), (map,) = client.take(0), client.take(3)
+    given = {"config": config, "map": map, "code": client.table.setup.move_script, "events": events}
+    return json.loads(js(_DRAW, json.dumps(given)))
+
+
+class Trip:
+    """`presses` are (key, from, until), in ms from the first drawn frame. `drawn` is as `draw` gives it."""
 
     def __init__(self, js, plugin, presses, seconds):
         table = Table(plugin)
@@ -58,22 +74,18 @@ class Trip:
             for name, start, end in presses
             for at in (start, end)
         )
-        events, self._began, self._truth = [], began - 0.01, []
+        inputs, walls, self._began, self._truth = [], [], began - 0.01, []
         for tick in range(round((seconds + 0.2) * 120)):
             things = {f"{key_of(type(it))}{it.id}": it for it in table.room.all(Entity)} | {"me": actor}
             self._truth.append({name: (it.x, it.y) for name, it in things.items()})
             while changes and changes[0][0] + ONE_WAY < (tick + 1) * STEP:
                 at, name, down = changes.pop(0)
                 client.key("down" if down else "up", name)
-                events.append([began + at, "input", {"seq": client.seq, "name": name, "down": down}])
+                inputs.append((began + at, {"seq": client.seq, "name": name, "down": down}))
             table.advance(began + (tick + 1) * STEP - clock.now())
-        for frame, data in zip(client.frames, filter(is_frame, client.data), strict=True):
-            events.append([frame.server_time + ONE_WAY, "frame", base64.b64encode(data).decode()])
-        events += [[began + 2 * STEP * frame, "draw", None] for frame in range(round(seconds * 60))]
-        events.sort(key=lambda event: event[0])
-        (config,), (map,) = client.take(0), client.take(3)
-        given = {"config": config, "map": map, "code": table.setup.move_script, "events": events}
-        self.drawn = json.loads(js(_DRAW, json.dumps(given)))
+            walls.append((clock.now(), [*table.room.map.changes]))
+        times = [began + 2 * STEP * frame for frame in range(round(seconds * 60))]
+        self.drawn = draw(js, client, inputs, times, walls)
         for frame in self.drawn:
             frame["now"] -= began
         table.machine.close()

@@ -19,7 +19,7 @@ def scripted_page(browser, shared_tabs):
         page.clock.pause_at(1000)
         page.add_init_script(UNPAINTED + SOCKET)
     yield page
-    # A spinner would go on costing time.
+    # What blinks would go on costing time.
     page.evaluate("document.body.replaceChildren()")
 
 

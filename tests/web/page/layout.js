@@ -10,8 +10,12 @@ const SMALLEST_CONTROL = 28;
 
 const shown = (selector) => [...document.querySelectorAll(selector)].filter((node) => node.offsetWidth && node.offsetHeight);
 const nameOf = (node) => node.id || node.dataset.key || node.className || node.textContent;
-const shared = (a, b) =>
+const sharedByCircles = (a, b) =>
+  (a.right - a.left + b.right - b.left - Math.hypot(a.left + a.right - b.left - b.right, a.top + a.bottom - b.top - b.bottom)) / 2;
+const sharedByBoxes = (a, b) =>
   Math.min(Math.min(a.right, b.right) - Math.max(a.left, b.left), Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top));
+const shared = (a, b) => (a.isRound && b.isRound ? sharedByCircles : sharedByBoxes)(a, b);
+const isRound = (node) => node.matches('.touch-button') && getComputedStyle(node).borderRadius === '50%';
 
 /** The part of it that is not cut off by the corner's end. */
 function boxOf(node) {
@@ -20,7 +24,9 @@ function boxOf(node) {
 }
 
 function* faults(needed) {
-  const parts = shown(PARTS).map((node) => ({ name: nameOf(node), ...boxOf(node) }));
+  const middle = document.elementFromPoint(innerWidth / 2, innerHeight / 2 - 16);
+  if (shown('.game-window').length > 1 && middle.closest('#game-windows')) yield 'the windows cover the actor';
+  const parts = shown(PARTS).map((node) => ({ name: nameOf(node), isRound: isRound(node), ...boxOf(node) }));
   for (const [index, part] of parts.entries()) {
     if (part.left < 0 || part.top < 0 || part.right > innerWidth || part.bottom > innerHeight) yield `${part.name} leaves the screen`;
     for (const other of parts.slice(index + 1)) if (shared(part, other) > 0.5) yield `${part.name} lies on ${other.name}`;

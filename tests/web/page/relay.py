@@ -16,9 +16,11 @@ class Relay(ThreadingTCPServer):
         Thread(target=self.serve_forever, args=[0.02]).start()
 
     def cut(self):
-        while self.sockets:
+        """Only the links that are open now. A page may be back before the last of them is cut."""
+        for link in self.sockets[::-1]:
+            self.sockets.remove(link)
             with contextlib.suppress(OSError):
-                self.sockets.pop().shutdown(socket.SHUT_RDWR)
+                link.shutdown(socket.SHUT_RDWR)
 
     def server_close(self):
         self.shutdown()

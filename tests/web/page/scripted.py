@@ -32,6 +32,11 @@ window.WebSocket = class {
   send(text) { this.sent.push(JSON.parse(text)); }
   close(code) { this.closedWith = code; }
 };
+// To ask for a gamepad, or to listen for one, has Chromium poll the system for as long as the page lives.
+window.pads = [];
+Navigator.prototype.getGamepads = () => pads;
+window.addEventListener = (type, ...rest) =>
+  EventTarget.prototype.addEventListener.call(window, type.replace(/^gamepad/, 'pad'), ...rest);
 window.firstGlobals = [...Object.keys(window), 'firstGlobals'];
 """
 # A third of the cost of loading the page again. `document.open` drops every listener, and keeps the modules.

@@ -51,7 +51,7 @@ def test_every_close_code_ends_with_a_reason_and_a_way_back(host):
     codes = [int(code) for code in CloseCode] + [1006, 4321]
     reasons = host.page.evaluate(
         """async (codes) => {
-          const { Connection } = await import('/web/connection.js');
+          const { Connection } = await import('/web/sdk/connection.js');
           return codes.map((code) => {
             let given;
             new Connection(new URL('ws://localhost/game'), { ended: (_, reason) => (given = reason) });
@@ -144,6 +144,11 @@ def test_a_dev_restart_shows_the_traceback_then_rejoins_with_the_same_name_and_t
     restart()
     host.send(21, {"error": "NameError: <oops>"})
     assert host.texts("#traceback pre") == ["NameError: <oops>"]
+    host.page.get_by_role("button", name="Dismiss").click()
+    host.send(21, {"error": "NameError: <oops>"})
+    assert host.page.is_hidden("#traceback") and host.page.is_hidden(".spinner")
+    host.page.get_by_role("button", name="Show the error").click()
+    assert host.page.is_visible("#traceback")
     restart()
     host.greet()
     host.admit()
@@ -152,6 +157,17 @@ def test_a_dev_restart_shows_the_traceback_then_rejoins_with_the_same_name_and_t
     assert [1, {"name": "Ann#1", "resumeKey": "key", "token": "guest"}] in sent
     assert sent[-1] == [7, ["teamChange", "red"]]
     assert host.page.evaluate("localStorage.nick") == "Ann#1"
+
+
+def test_dev_s_warnings_show_until_they_are_dismissed_and_again_when_they_change(host):
+    host.join()
+    host.send(21, {"warnings": ["game.py:3: <b>"]})
+    assert host.texts("#warnings pre") == ["game.py:3: <b>"]
+    host.page.get_by_role("button", name="Dismiss").click()
+    host.send(21, {"warnings": ["game.py:3: <b>"]})
+    assert host.page.is_hidden("#warnings")
+    host.send(21, {"warnings": ["game.py:3: <b>", "game.py:9: more"]})
+    assert host.page.is_visible("#warnings")
 
 
 def test_a_slow_device_rests_between_frames_only_while_snapshots_are_backed_up(js):

@@ -1,26 +1,28 @@
 """A twin-stick game in a real room, by mouse, by touch and by gamepad."""
 
+import itertools
 import math
 
 import pytest
 
 from tests.conftest import ROOT
 from tests.web.page.bundled import BundledGame
+from tests.web.page.ui.test_windows import button, show, window
 from vimp_host.game.player import within_reach
 
 SURVIVAL = ROOT / "docs/examples/survival.py"
 PLUG = """(mapping) => {
   window.pad = {mapping, connected: true, axes: [0, 0, 0, 0], buttons: Array.from({length: 17}, () => ({}))};
-  navigator.getGamepads = () => [null, pad];
-  dispatchEvent(new Event('gamepadconnected'));
+  window.pads = [null, pad];
+  dispatchEvent(new Event('padconnected'));
 }"""
-A, LB, RT, START, LEFT = 0, 4, 7, 9, 14
+A, B, Y, LB, RT, START, DOWN, LEFT = 0, 1, 3, 4, 7, 9, 13, 14
 
 
 @pytest.fixture(autouse=True)
 def unplug(host):
     yield
-    host.page.evaluate("delete navigator.getGamepads")
+    host.page.evaluate("pads = []")
 
 
 @pytest.fixture
@@ -123,7 +125,7 @@ def test_a_gamepad_is_mapped_listed_and_let_go_of(host, game):
     host.page.keyboard.press("Escape")
     use(f"pad.axes = [0, 0, 0, 0]; pad.buttons[{LEFT}].pressed = true")
     assert keys.stick_x == -1
-    use("pad.connected = false; dispatchEvent(new Event('gamepaddisconnected'))")
+    use("pad.connected = false; dispatchEvent(new Event('paddisconnected'))")
     assert (keys.stick_x, keys.fire) == (0, False)
 
 
@@ -135,6 +137,23 @@ def test_a_game_with_plain_keys_has_them_on_a_gamepad(host):
     host.page.evaluate(f"pad.axes = [0, -1, 0, 0]; pad.buttons[{A}].pressed = true")
     host.advance(100)
     assert host.keys() == ["down:fire", "down:up"]
+
+
+def test_a_gamepad_works_a_window_and_then_goes_back_to_the_game(host):
+    def tap(*buttons):
+        for index, down in itertools.product(buttons, ["true", "false"]):
+            host.page.evaluate(f"pad.buttons[{index}].pressed = {down}")
+            host.advance(20)
+
+    host.join()
+    show(host, shop=window("menu", "Shop", button("Gun", item="gun"), button("Hat", item="hat")))
+    host.page.evaluate(PLUG, "standard")
+    assert host.texts(".game-window > header > kbd") == ["Y"]
+    tap(Y, DOWN, A, B)
+    assert host.received() == [[12, ["buy", {"item": "hat"}]], [12, ["@close", {"name": "shop"}]]]
+    show(host, shop=None)
+    tap(A)
+    assert host.keys() == ["down:fire", "up:fire"]
 
 
 def test_a_caption_names_a_key_in_the_words_of_the_device(host, game):

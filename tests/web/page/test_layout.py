@@ -8,7 +8,7 @@ import pytest
 from tests.conftest import ROOT
 from tests.effort import EFFORT
 from tests.web.page.bundled import BUNDLED_GAMES, BundledGame
-from tests.web.page.test_windows import button, prompt, window
+from tests.web.page.ui.test_windows import button, prompt, window
 
 GAMES = [*BUNDLED_GAMES, "docs/examples/survival.py"]
 SMALLEST = [(320, 568), (568, 320)]
@@ -52,6 +52,7 @@ def window_scenes(thumbs):
     return [
         ("buttons", [windows(**bar), [7, [1]], PASS_TOAST], ["#game-buttons > button", *thumbs]),
         ("grid", [windows(grid=grid, **bar), refusal], [first, ".game-close", "#refusal", *thumbs]),
+        ("stack", [windows(grid=grid, choice=choice, **bar)], ["#game-buttons > button", *thumbs]),
         ("choice", [windows(choice=choice), [7, [1]]], [first, ".informer", *thumbs]),
         ("choice and chat", ["#chat-button"], [first, "#chat input"]),
         (

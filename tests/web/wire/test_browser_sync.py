@@ -10,11 +10,12 @@ import pytest
 from tests.effort import seeds
 from tests.room.sync.test_sync_viewer import play
 from tests.wire.scenes import SyncSender
+from vimp_host.wire.codes import SYNC_FORMAT_VERSION
 from vimp_host.wire.decode import DecodedFrame, FrameError
 from vimp_host.wire.fields import F32_MAX, FIELD_TYPES
 from vimp_host.wire.schema import Schema
 from vimp_host.wire.stream import FrameReader
-from vimp_host.wire.sync import pack_view
+from vimp_host.wire.sync import Section, pack_view
 
 FIELDS = [{"name": ty, "ty": ty} for ty in FIELD_TYPES]
 REGISTRY = {
@@ -124,3 +125,17 @@ def test_the_browser_reads_every_type_and_any_damage_as_python_does(js):
     assert {results[-1] for results in expected if isinstance(results[-1], str)} == {"badDelta", "truncated"}
     read = js(_READ, json.dumps([REGISTRY, [[*map(list, stream)] for stream in streams]]))
     assert json.loads(read, parse_int=float) == expected
+
+
+@pytest.mark.parametrize("change", [b"\x80\0", b"\2" + b"\x80" * 6 + b"\0"])
+def test_both_refuse_a_byte_more_than_a_set_or_a_step_can_need(js, change):
+    fields = [{"name": name, "ty": "u8"} for name in "abcdef"]
+    registry = {"six": {"id": 1, "kind": "indexed8", "class": "hot", "fields": fields}}
+    data = bytes([5, SYNC_FORMAT_VERSION, *[0] * 13, 1, Section.ADDED, 1, *change])
+    with pytest.raises(FrameError) as refusal:
+        FrameReader(Schema.parse(registry)).read(data)
+    assert (
+        json.loads(js(_READ, json.dumps([registry, [[[*data]]]])))
+        == [[refusal.value.reason]]
+        == [["badDelta"]]
+    )

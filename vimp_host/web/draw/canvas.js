@@ -72,7 +72,7 @@ export class Canvas {
   /**
    * Clears the canvas and points it at the world.
    * @param {import('./camera.js').Camera} camera
-   * @param {import('./game-map.js').GameMap} map
+   * @param {import('../net/game-map.js').GameMap} map
    * @returns {Chunks}
    */
   begin(camera, map) {
@@ -113,7 +113,7 @@ export class Canvas {
 
   /**
    * Terrain is painted for a zoom that is a power of two, and anew only once the zoom is well away from that.
-   * @param {import('./game-map.js').GameMap} map @param {number} density @param {number} zoom
+   * @param {import('../net/game-map.js').GameMap} map @param {number} density @param {number} zoom
    */
   #chunksFor(map, density, zoom) {
     const octave = Math.log2(zoom);
@@ -153,7 +153,7 @@ function scaleForSight(sight, width, height) {
   return Math.min(filling, Math.min(width, height) / (least * Math.min(sight.width, sight.height)));
 }
 
-/** @param {import('./game-map.js').GameMap} map @param {number} width @param {number} height */
+/** @param {import('../net/game-map.js').GameMap} map @param {number} width @param {number} height */
 function fittingScale(map, width, height) {
   const usual = Math.max(SMALLEST_TILE, Math.max(width, height) / TILES_ACROSS);
   const whole = tileForWholeMap(map, width, height);
@@ -162,7 +162,7 @@ function fittingScale(map, width, height) {
   return Math.floor(tile) / map.step;
 }
 
-/** In pixels, with a margin for the HUD. @param {import('./game-map.js').GameMap} map @param {number} width @param {number} height */
+/** In pixels, with a margin for the HUD. @param {import('../net/game-map.js').GameMap} map @param {number} width @param {number} height */
 function tileForWholeMap(map, width, height) {
   return Math.min(width / (map.columns + 1), height / (map.rows + 3));
 }

@@ -40,7 +40,7 @@ export class Cast {
 
   /**
    * @param {import('../game-api.js').Game} game
-   * @param {import('../teams.js').Teams} teams
+   * @param {import('../sdk/teams.js').Teams} teams
    */
   constructor(game, teams) {
     this.game = game;
@@ -224,7 +224,10 @@ export class Cast {
   #checked(color) {
     const known = this.#isColor;
     if (known.size >= MAX_COLORS) known.clear();
-    if (!known.has(color)) known.set(color, CSS.supports('color', color));
+    if (!known.has(color)) {
+      known.set(color, CSS.supports('color', color));
+      if (!known.get(color)) console.warn(`${JSON.stringify(color)} is not a CSS colour, so grey is drawn.`);
+    }
     return known.get(color) ? color : UNKNOWN_COLOR;
   }
 

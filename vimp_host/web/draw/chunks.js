@@ -2,10 +2,13 @@ const CHUNK_PIXELS = 384;
 const MAX_TILE_PIXELS = 128;
 /** How many chunks are kept beyond those in view: about 28 MB. */
 const SPARE_CHUNKS = 48;
+/** How many cells a frame may paint again for their animations. A chunk that has more stands still. */
+const ANIMATED_CELLS = 2500;
 
 /**
  * Paints an area in world units, or returns null, without asking for a context, if there is nothing to paint.
- * @typedef {(area: import('../game-api.js').Area) => ((ctx: CanvasRenderingContext2D) => void) | null} Painter
+ * An animated picture gives the time at which it goes out of date.
+ * @typedef {(area: import('../game-api.js').Area) => ((ctx: CanvasRenderingContext2D) => number | void) | null} Painter
  * @typedef {{id: string, level: number, painter: Painter}} Sheet
  */
 
@@ -13,11 +16,14 @@ const SPARE_CHUNKS = 48;
 export class Chunks {
   /** @type {Map<string, HTMLCanvasElement | null>} The least recently used first. */
   #cache = new Map();
+  /** @type {WeakMap<HTMLCanvasElement, number>} */
+  #expiries = new WeakMap();
+  #cellsToAnimate = 0;
   #inView = 0;
   #mayPaintAhead = false;
 
   /**
-   * @param {import('./game-map.js').GameMap} map
+   * @param {import('../net/game-map.js').GameMap} map
    * @param {number} density Device pixels to a world unit.
    */
   constructor(map, density) {
@@ -49,14 +55,16 @@ export class Chunks {
     }
     this.#inView = 0;
     this.#mayPaintAhead = true;
+    this.#cellsToAnimate = ANIMATED_CELLS;
   }
 
   /**
    * @param {CanvasRenderingContext2D} ctx In world units.
    * @param {import('../game-api.js').View} view
    * @param {Sheet} sheet
+   * @param {number} time By the clock of its animations.
    */
-  draw(ctx, view, sheet) {
+  draw(ctx, view, sheet, time = 0) {
     const edge = this.tiles * this.map.step;
     const sides = [view.left, view.top, view.right, view.bottom];
     const [left, top, right, bottom] = sides.map((side) => Math.floor(side / edge));
@@ -72,6 +80,10 @@ export class Chunks {
         const visible = x >= left && x <= right && y >= top && y <= bottom;
         const chunk = this.#chunk(sheet, x, y, visible);
         if (!chunk || !visible) continue;
+        if (time >= (this.#expiries.get(chunk) ?? Infinity) && this.#cellsToAnimate >= this.tiles ** 2) {
+          this.#cellsToAnimate -= this.tiles ** 2;
+          this.#paint(sheet, x * this.tiles, y * this.tiles, chunk);
+        }
         const [atX, atY] = [pixel(x, shiftX), pixel(y, shiftY)];
         ctx.drawImage(chunk, atX, atY, pixel(x + 1, shiftX) - atX, pixel(y + 1, shiftY) - atY);
       }
@@ -97,20 +109,20 @@ export class Chunks {
     return chunk;
   }
 
-  /** @param {Sheet} sheet @param {number} column @param {number} row */
-  #paint({ level, painter }, column, row) {
+  /** @param {Sheet} sheet @param {number} column @param {number} row @param {HTMLCanvasElement} [used] */
+  #paint({ level, painter }, column, row, used) {
     const { map, tiles, tilePixels } = this;
     const [columns, rows] = [Math.min(tiles, map.columns - column), Math.min(tiles, map.rows - row)];
     const paint = painter({ level, column, row, columns, rows });
     if (!paint) return null;
-    const canvas = document.createElement('canvas');
+    const canvas = used ?? document.createElement('canvas');
     canvas.width = canvas.height = tiles * tilePixels;
     const ctx = /** @type {CanvasRenderingContext2D} */ (canvas.getContext('2d'));
     ctx.rect(0, 0, columns * tilePixels, rows * tilePixels);
     ctx.clip();
     ctx.beginPath();
     ctx.setTransform(tilePixels / map.step, 0, 0, tilePixels / map.step, -column * tilePixels, -row * tilePixels);
-    paint(ctx);
+    this.#expiries.set(canvas, paint(ctx) ?? Infinity);
     return canvas;
   }
 }

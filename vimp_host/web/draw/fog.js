@@ -30,7 +30,7 @@ export class Fog {
 
   /**
    * @param {Context} ctx @param {import('../game-api.js').View} view
-   * @param {import('./game-map.js').GameMap} map @param {Lookout[]} lookouts
+   * @param {import('../net/game-map.js').GameMap} map @param {Lookout[]} lookouts
    */
   draw(ctx, view, map, lookouts) {
     if (!this.walls && lookouts.some((box) => isClearOver(box, view))) return;
@@ -53,7 +53,7 @@ export class Fog {
 
   /**
    * Paints what one lookout cannot see.
-   * @param {Context} ctx @param {Box} view @param {import('./game-map.js').GameMap} map @param {Lookout} lookout
+   * @param {Context} ctx @param {Box} view @param {import('../net/game-map.js').GameMap} map @param {Lookout} lookout
    */
   #darken(ctx, view, map, lookout) {
     const { left, top, right, bottom, x, y, level } = lookout;

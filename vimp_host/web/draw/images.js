@@ -3,6 +3,9 @@ export class Images {
   /** @type {Map<string, {image: HTMLImageElement | null, settled: Promise<void>}>} */
   #entries = new Map();
 
+  /** @type {Map<string, HTMLCanvasElement>} By colour and name. */
+  #keyed = new Map();
+
   /** @param {URL} folder @param {string[]} [present] The names that the host has; no other is asked for. */
   constructor(folder, present) {
     this.present = present;
@@ -12,6 +15,18 @@ export class Images {
   /** @param {string | null | undefined} name @returns {HTMLImageElement | null} Null while loading, or if missing. */
   get(name) {
     return name ? this.#entry(name).image : null;
+  }
+
+  /**
+   * An image with one colour made transparent.
+   * @param {string | undefined} name @param {string} color As #rrggbb. @returns {HTMLCanvasElement | null}
+   */
+  without(name, color) {
+    const image = this.get(name);
+    if (!image) return null;
+    const canvas = this.#keyed.get(color + name) ?? erase(image, parseInt(color.slice(1), 16));
+    this.#keyed.set(color + name, canvas);
+    return canvas;
   }
 
   /** @param {string[]} names Resolves when each has loaded or failed. */
@@ -35,4 +50,18 @@ export class Images {
     this.#entries.set(name, entry);
     return entry;
   }
+}
+
+/** @param {HTMLImageElement} image @param {number} rgb */
+function erase(image, rgb) {
+  const canvas = Object.assign(document.createElement('canvas'), { width: image.width, height: image.height });
+  const ctx = /** @type {CanvasRenderingContext2D} */ (canvas.getContext('2d'));
+  ctx.drawImage(image, 0, 0);
+  const pixels = ctx.getImageData(0, 0, canvas.width, canvas.height);
+  const { data } = pixels;
+  for (let at = 0; at < data.length; at += 4) {
+    if (((data[at] << 16) | (data[at + 1] << 8) | data[at + 2]) === rgb) data[at + 3] = 0;
+  }
+  ctx.putImageData(pixels, 0, 0);
+  return canvas;
 }

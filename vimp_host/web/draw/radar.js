@@ -1,6 +1,6 @@
-import { eachCell } from './game-map.js';
+import { eachCell } from '../net/game-map.js';
 
-/** @typedef {import('./game-map.js').GameMap} GameMap */
+/** @typedef {import('../net/game-map.js').GameMap} GameMap */
 
 /**
  * The radar's terrain: walls, decks and ramps in flat tones.

@@ -1,8 +1,8 @@
 /** The light and shade that make height readable from above. Everything here is in cells, not world units. */
 
-import { eachCell } from './game-map.js';
+import { eachCell } from '../net/game-map.js';
 
-/** @typedef {import('./game-map.js').GameMap} GameMap */
+/** @typedef {import('../net/game-map.js').GameMap} GameMap */
 /** @typedef {import('../game-api.js').Area} Area */
 
 const SHADOW = 'rgb(4 8 16 / 34%)';

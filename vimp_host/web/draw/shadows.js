@@ -6,7 +6,7 @@
 
 /**
  * The outlines of the walls in a box. Neighbouring cells' sides are joined.
- * @param {import('./game-map.js').GameMap} map @param {Box} box @param {number} level
+ * @param {import('../net/game-map.js').GameMap} map @param {Box} box @param {number} level
  */
 export function wallEdges(map, box, level) {
   const { step } = map;

@@ -2,7 +2,7 @@
 
 import { LEDGE_THICKNESS } from '../net/physics/terrain.js';
 
-/** @typedef {import('./game-map.js').GameMap} GameMap */
+/** @typedef {import('../net/game-map.js').GameMap} GameMap */
 
 const LEDGE = '#c9a75c';
 const LIGHT = 'rgb(255 255 255 / 28%)';

@@ -4,13 +4,12 @@ import { Cast, drawnLevel } from './cast.js';
 import { Fog } from './fog.js';
 import { drawRadarDots, radarSheet } from './radar.js';
 import { LONGEST_SHADOW } from './relief.js';
-import { Terrain } from './terrain.js';
+import { Terrain, drawBackdrop } from './terrain.js';
 
 /** @typedef {import('../game-api.js').Hooks} Hooks */
 /** @typedef {import('./chunks.js').Sheet} Sheet */
 /** @typedef {import('../wire/sync.js').Eye} Eye */
 
-const BEYOND_THE_MAP = '#10141b';
 const SEE_THROUGH = 0.35;
 const FADES_A_SECOND = 4;
 const TRAIL_TILES = 2.5;
@@ -26,7 +25,7 @@ export class Stage {
 
   /**
    * @param {import('../game-api.js').Game} game
-   * @param {import('../teams.js').Teams} teams
+   * @param {import('../sdk/teams.js').Teams} teams
    * @param {import('./images.js').Images} images
    */
   constructor(game, teams, images) {
@@ -43,7 +42,7 @@ export class Stage {
     this.main = /** @type {Canvas} */ (this.canvases.find((canvas) => !canvas.options.fixSize));
   }
 
-  /** @param {import('./game-map.js').GameMap} map */
+  /** @param {import('../net/game-map.js').GameMap} map */
   setMap(map) {
     const terrain = new Terrain(map, this.images, Boolean(this.game.config.gravity));
     let stockInUse = false;
@@ -55,18 +54,21 @@ export class Stage {
       stockInUse = true;
       terrain.paint(ctx, area);
     };
+    /** @param {() => void} draw */
+    const timed = (draw) => (terrain.art ? terrain.art.paintedUntil(draw) : draw());
     this.#terrain = terrain;
     this.camera.longestTrail = terrain.isSideOn && !this.game.config.view ? TRAIL_TILES * map.step : 0;
     this.#levels = map.storeys.map((_, level) => ({
       floor: {
         id: `floor${level}`,
         level,
-        painter: (area) => (terrain.hasContent(area) ? (ctx) => paint(ctx, area) : null),
+        painter: (area) => (terrain.hasContent(area) ? (ctx) => timed(() => paint(ctx, area)) : null),
       },
       overhead: {
         id: `overhead${level}`,
         level,
-        painter: (area) => (stockInUse && terrain.hasOverhead(area) ? (ctx) => terrain.paintOverhead(ctx, area) : null),
+        painter: (area) =>
+          stockInUse && terrain.hasOverhead(area) ? (ctx) => timed(() => terrain.paintOverhead(ctx, area)) : null,
       },
       opacity: 1,
     }));
@@ -86,6 +88,7 @@ export class Stage {
     const terrain = this.#terrain;
     if (!terrain) return;
     this.cast.update(dt);
+    if (terrain.art) terrain.art.time += dt * 1000;
     this.#fadeDecks(terrain.map, dt);
     for (const canvas of this.canvases) {
       if (canvas.element.hidden) continue;
@@ -101,15 +104,14 @@ export class Stage {
     // These are sent wherever they are, or may be, so the fog must not dim them.
     const isOverFog = (/** @type {string} */ key) =>
       Boolean(eye?.hasFog) && (game.config.view.alwaysVisible.includes(key) || game.config.snapshot[key]?.kind === 'list16');
-    ctx.fillStyle = BEYOND_THE_MAP;
-    ctx.fillRect(view.left, view.top, view.right - view.left, view.bottom - view.top);
+    drawBackdrop(ctx, view, this.images.get(terrain.map.data.backdrop));
     this.#levels.forEach(({ floor, overhead, opacity }, level) => {
       ctx.globalAlpha = opacity;
-      chunks.draw(ctx, view, floor);
+      chunks.draw(ctx, view, floor, terrain.art?.time);
       isolated(ctx, () => hooks.drawBelow?.(ctx, view, level));
       cast.draw(ctx, view, level, terrain, hooks.entities ?? {}, (key) => !isOverFog(key));
       isolated(ctx, () => hooks.drawAbove?.(ctx, view, level));
-      chunks.draw(ctx, view, overhead);
+      chunks.draw(ctx, view, overhead, terrain.art?.time);
     });
     ctx.globalAlpha = 1;
     if (eye?.hasFog) {
@@ -119,7 +121,7 @@ export class Stage {
     cast.drawLabels(ctx, view, hooks.showLabel);
   }
 
-  /** @param {Eye} eye @param {import('./game-map.js').GameMap} map @returns {import('./fog.js').Lookout[]} */
+  /** @param {Eye} eye @param {import('../net/game-map.js').GameMap} map @returns {import('./fog.js').Lookout[]} */
   #lookouts(eye, map) {
     const { game, camera } = this;
     const { width, height, shared } = game.config.view;
@@ -145,7 +147,7 @@ export class Stage {
     else drawRadarDots(ctx, view, this.game, (player) => this.cast.playerColor(player));
   }
 
-  /** @param {import('./game-map.js').GameMap} map @param {number} dt */
+  /** @param {import('../net/game-map.js').GameMap} map @param {number} dt */
   #fadeDecks(map, dt) {
     const actor = map.levels > 1 ? this.#actorOf(this.#followed(map.step)) : null;
     const [column, row] = actor ? [Math.floor(actor.x / map.step), Math.floor(actor.y / map.step)] : [-1, -1];

@@ -1,4 +1,4 @@
-import { eachCell } from './game-map.js';
+import { eachCell } from '../net/game-map.js';
 import { LONGEST_SHADOW, bevel, castShadows, shadeRamps } from './relief.js';
 import { edgeWall, paintLedge, sky } from './side-on.js';
 import { TiledArt } from './tiled-art.js';
@@ -8,6 +8,7 @@ import { TiledArt } from './tiled-art.js';
 
 const GROUNDS = ['#263042', '#2a3a45', '#31344a', '#2b3d3b', '#38363f', '#243650'];
 const WALLS = ['#66789b', '#5f7f95', '#77749b'];
+const BEYOND_THE_MAP = '#10141b';
 const CANOPY = '#3f7a5a';
 const RAILING = '#c9a75c';
 /** Actors are on this draw layer; open ground tiles on a higher one, such as tree tops, hang over them. */
@@ -16,7 +17,7 @@ const ACTOR_LAYER = 3;
 /** The stock picture of a map: Tiled art, a sprite sheet or plain colours, with height shaded in. */
 export class Terrain {
   /**
-   * @param {import('./game-map.js').GameMap} map
+   * @param {import('../net/game-map.js').GameMap} map
    * @param {import('./images.js').Images} images
    * @param {boolean} isSideOn
    */
@@ -73,7 +74,9 @@ export class Terrain {
     ctx.save();
     ctx.scale(map.step, map.step);
     ctx.fillStyle = sky(ctx, map);
-    ctx.fillRect(0, 0, map.columns, map.rows);
+    if (!map.data.backdrop) ctx.fillRect(0, 0, map.columns, map.rows);
+    // Smoothing an enlarged tile would bleed its neighbours on the sheet into the sky round it.
+    ctx.imageSmoothingEnabled = ctx.getTransform().a < map.data.spriteSheet?.frames[0]?.[2];
     eachCell(area, 0, (x, y) => {
       const tile = map.tile(x, y);
       const isDrawn = map.isWall(x, y) || map.data.colors?.[tile] || map.data.spriteSheet || this.#isLedge(x, y, 0);
@@ -213,4 +216,20 @@ function paintBars(ctx, x, y) {
 /** Higher is lighter. @param {number} level */
 function deckColor(level) {
   return `hsl(218 18% ${Math.min(72, 35 + level * 7)}%)`;
+}
+
+/**
+ * Fills the screen behind the map. A picture keeps its shape, and is cropped round its middle.
+ * @param {CanvasRenderingContext2D} ctx @param {import('../game-api.js').View} view @param {HTMLImageElement | null} image
+ */
+export function drawBackdrop(ctx, { x, y, left, top, right, bottom }, image) {
+  ctx.fillStyle = BEYOND_THE_MAP;
+  ctx.fillRect(left, top, right - left, bottom - top);
+  if (!image) return;
+  const scale = Math.max((right - left) / image.naturalWidth, (bottom - top) / image.naturalHeight);
+  const [width, height] = [image.naturalWidth * scale, image.naturalHeight * scale];
+  ctx.save();
+  ctx.imageSmoothingEnabled = scale * ctx.getTransform().a < 1;
+  ctx.drawImage(image, x - width / 2, y - height / 2, width, height);
+  ctx.restore();
 }

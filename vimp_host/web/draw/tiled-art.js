@@ -4,14 +4,22 @@ const FLIP_DIAGONAL = 1;
 const FLIP_VERTICAL = 2;
 const FLIP_HORIZONTAL = 4;
 
-/** @typedef {{img?: string, frame: number[], box: number[], flip?: number, color: string}} Tile */
+/**
+ * @typedef {{img?: string, frame: number[], box: number[], flip?: number, color: string, transparent?: string,
+ *   animation?: [index: number, milliseconds: number][]}} Tile
+ */
 
 export class TiledArt {
+  /** The clock of the animations, in milliseconds. */
+  time = 0;
+  /** The first time at which a tile that is being painted shows another frame. */
+  #nextChange = Infinity;
+
   /**
    * @param {{background: string, tiles: (Tile | null)[], layers: Record<string, any>[]}} art
    * @param {number} step
    * @param {import('./images.js').Images} images
-   * @param {import('./game-map.js').GameMap['modelOf']} modelOf
+   * @param {import('../net/game-map.js').GameMap['modelOf']} modelOf
    */
   constructor(art, step, images, modelOf) {
     this.modelOf = modelOf;
@@ -26,6 +34,13 @@ export class TiledArt {
   /** @param {number} level @param {boolean} above */
   layers(level, above) {
     return this.art.layers.filter((layer) => (layer.level ?? 0) === level && Boolean(layer.above) === above);
+  }
+
+  /** @param {() => void} paint @returns {number} The `time` until which what it painted stays true. */
+  paintedUntil(paint) {
+    this.#nextChange = Infinity;
+    paint();
+    return this.#nextChange;
   }
 
   /** @param {CanvasRenderingContext2D} ctx @param {import('../game-api.js').Area} area @param {boolean} above */
@@ -52,8 +67,8 @@ export class TiledArt {
    * @returns {boolean} False if the tile has no image.
    */
   drawTile(ctx, index, x, y, width, height) {
-    const tile = this.art.tiles[index];
-    const image = this.images.get(tile?.img);
+    const tile = this.#present(index);
+    const image = tile?.transparent ? this.images.without(tile.img, tile.transparent) : this.images.get(tile?.img);
     if (!tile || !image) return false;
     const { frame, flip = 0 } = tile;
     ctx.save();
@@ -65,6 +80,16 @@ export class TiledArt {
     return true;
   }
 
+  /** A tile, or the frame that it shows now. @param {number} index */
+  #present(index) {
+    const tile = this.art.tiles[index];
+    if (!tile?.animation) return tile;
+    let ends = -(this.time % tile.animation.reduce((sum, [, duration]) => sum + duration, 0));
+    const [shown] = tile.animation.find(([, duration]) => (ends += duration) > 0) ?? [index];
+    this.#nextChange = Math.min(this.#nextChange, this.time + ends);
+    return this.art.tiles[shown];
+  }
+
   /** @param {CanvasRenderingContext2D} ctx @param {number[][]} grid @param {number[]} bounds @param {number} level */
   #paintGrid(ctx, grid, [left, top, right, bottom], level) {
     const { step, overhang } = this;
@@ -73,7 +98,7 @@ export class TiledArt {
       for (let column = first(left); column < grid[row].length && column * step < right + overhang; column++) {
         const model = this.modelOf(column, row, level);
         const index = model ? grid[model[1]][model[0]] : grid[row][column];
-        const tile = this.art.tiles[index];
+        const tile = this.#present(index);
         if (!tile) continue;
         const [x, y, [dx, dy, width, height] = [0, 0, step, step]] = [column * step, row * step, tile.box];
         if (this.drawTile(ctx, index, x + dx, y + dy, width, height)) continue;

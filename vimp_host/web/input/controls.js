@@ -1,3 +1,4 @@
+import { PLAYING } from '../net/inputs.js';
 import { Gamepads } from './gamepad.js';
 import { HeldKeys } from './held-keys.js';
 import { listenToKeyboard } from './keyboard.js';
@@ -6,11 +7,8 @@ import { Pointer } from './pointer.js';
 import { Sticks, stronger } from './sticks.js';
 import { TouchControls } from './touch.js';
 
-const PLAYING = 1;
-
-/** Numbers a player's input and hands it to the host, the predictor and the game's script. */
+/** Hands what a player does on any device to the client, and to the game's script. */
 export class Controls {
-  #seq = 0;
   /** Whether the page lets the player act at all. */
   #live = false;
   /** @type {string | undefined} The key that the touch screen's second stick holds. */
@@ -19,18 +17,18 @@ export class Controls {
   /**
    * @param {import('../match.js').Match} match
    * @param {import('../ui/hud.js').Hud} hud
-   * @param {(input: string) => void} send
+   * @param {import('../sdk/client.js').Client} client
    */
-  constructor(match, hud, send) {
+  constructor(match, hud, client) {
     const { config } = match.game;
     const { controls, canvasManager } = config.modules;
     this.match = match;
     this.hud = hud;
-    this.send = send;
+    this.client = client;
     this.keys = new HeldKeys(config, (name, down) => this.#sendKey(name, down));
     this.touch = new TouchControls(controls, this.keys);
     this.gamepads = new Gamepads(controls, this.keys, hud);
-    this.sticks = new Sticks(controls, this.keys, (tilt) => this.#sendTilt(tilt));
+    this.sticks = new Sticks(controls, this.keys, (tilt) => client.tilt(tilt));
     listenToKeyboard(controls, this.keys, hud);
     hud.onTyping = () => this.keys.releaseAll();
     hud.bottom.append(this.touch.root);
@@ -60,7 +58,7 @@ export class Controls {
   /** @param {number} keySet */
   useKeySet(keySet) {
     this.sticks.release();
-    this.match.setPlaying(keySet === PLAYING);
+    this.client.world.setPlaying(keySet === PLAYING);
     this.keys.useKeySet(keySet);
     this.touch.showActivePad();
     this.pointer?.resend();
@@ -86,40 +84,18 @@ export class Controls {
     this.#trigger = trigger;
   }
 
-  #nextSeq() {
-    return (this.#seq = (this.#seq + 1) >>> 0);
-  }
-
-  /** The frame on the screen, by which the host judges what a shot was aimed at. */
-  #viewSuffix() {
-    const { view } = this.match;
-    return view !== null && view >= 0 ? `:${view.toFixed(2)}` : '';
-  }
-
   /** @param {string} name @param {boolean} down */
   #sendKey(name, down) {
-    const { predictor, stage } = this.match;
+    const { isPlaying } = this.keys;
     // A shot goes where the mouse is now, not where it was last reported.
     if (down && this.pointer?.options.hover) this.pointer.update(true);
-    const seq = this.#nextSeq();
-    this.send(down ? `${seq}:down:${name}${this.#viewSuffix()}` : `${seq}:up:${name}`);
-    if (!this.keys.isPlaying) return;
-    predictor?.input(seq, performance.now(), { down, name });
-    stage.hooks.onKey?.(name, down);
+    this.client.key(name, down, isPlaying);
+    if (isPlaying) this.match.stage.hooks.onKey?.(name, down);
   }
 
   /** @param {number} x @param {number} y @param {number} flags */
   #sendAim(x, y, flags) {
-    const seq = this.#nextSeq();
-    this.send(`${seq}:aim:${x}:${y}:${flags}${this.#viewSuffix()}`);
-    this.match.predictor?.input(seq, performance.now(), { aim: [x, y], flags });
+    this.client.aim(x, y, flags);
     if (this.keys.isPlaying) this.match.stage.hooks.onAim?.(x, y, flags);
-  }
-
-  /** @param {number[]} tilt */
-  #sendTilt(tilt) {
-    const seq = this.#nextSeq();
-    this.send(`${seq}:stick:${tilt.join(':')}`);
-    this.match.predictor?.input(seq, performance.now(), { tilt });
   }
 }

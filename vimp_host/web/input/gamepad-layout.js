@@ -7,6 +7,8 @@ export const BUTTONS = 'A B X Y LB RB LT RT Back Start L3 R3 ↑ ↓ ← →'.sp
 export const FIRST_CODE = 1000;
 
 const HANDIEST_FIRST = ['A', 'X', 'B', 'Y', 'RB', 'LB', 'LT', 'RT', 'L3', 'R3'];
+/** A and B are needed inside a window. */
+const FOR_WINDOWS = ['Y', 'RB', 'LB', 'LT', 'L3', 'R3'];
 const DIRECTIONS = { '↑': ['forward', 'up'], '↓': ['back', 'down'], '←': ['left'], '→': ['right'] };
 const LIKE_A_MOUSE = { RT: Mouse.LEFT, LT: Mouse.RIGHT, R3: Mouse.MIDDLE, LB: Mouse.WHEEL_UP, RB: Mouse.WHEEL_DOWN };
 
@@ -42,4 +44,10 @@ export function gamepadLayout(controls, keySet) {
   if (keySet !== 0) give('RT', rest[0]);
   for (const name of rest) give(HANDIEST_FIRST.find((button) => !layout[button]), name);
   return layout;
+}
+
+/** The button that goes to a game's windows: one that the game leaves free, or else the scores'. @param {Record<string, any>} controls */
+export function windowsButton(controls) {
+  const taken = { ...gamepadLayout(controls, 0), ...gamepadLayout(controls, 1) };
+  return FOR_WINDOWS.find((button) => !taken[button]) ?? 'Back';
 }

@@ -1,5 +1,8 @@
-import { BUTTONS, FIRST_CODE, gamepadLayout } from './gamepad-layout.js';
+import { BUTTONS, FIRST_CODE, gamepadLayout, windowsButton } from './gamepad-layout.js';
 import { stronger } from './sticks.js';
+
+/** @type {Record<string, string | undefined>} */
+const ARROW_KEYS = { '↑': 'ArrowUp', '↓': 'ArrowDown', '←': 'ArrowLeft', '→': 'ArrowRight' };
 
 /** Reads every gamepad that has the standard mapping, as if they were one. */
 export class Gamepads {
@@ -7,6 +10,7 @@ export class Gamepads {
   right = [0, 0];
   #pressed = BUTTONS.map(() => false);
   #isConnected = false;
+  #windowsButton;
 
   /**
    * @param {Record<string, any>} controls
@@ -16,6 +20,7 @@ export class Gamepads {
   constructor(controls, keys, hud) {
     this.keys = keys;
     this.hud = hud;
+    this.#windowsButton = windowsButton(controls);
     keys.keySets.forEach((keySet, index) => {
       const layout = Object.entries(gamepadLayout(controls, index));
       for (const [button, name] of layout) keySet[FIRST_CODE + BUTTONS.indexOf(button)] = name;
@@ -36,10 +41,24 @@ export class Gamepads {
       const down = pads.some(({ buttons }) => buttons[index]?.pressed);
       if (down === this.#pressed[index]) return;
       this.#pressed[index] = down;
+      if (down && this.hud.takesKeys && this.#workWindows(button)) return;
       if (button === 'Start' && down) this.#toggleHelp();
       else if (button === 'Back') this.hud.stat.toggle(down);
       else this.keys.set(FIRST_CODE + index, down && this.hud.takesKeys);
     });
+  }
+
+  /** @param {string} button @returns {boolean} Whether the game's windows took the press. */
+  #workWindows(button) {
+    const { windows } = this.hud;
+    const arrow = ARROW_KEYS[button];
+    if (button === this.#windowsButton) return windows.focusNext();
+    if (!windows.hasFocus) return false;
+    if (arrow) windows.moveFocus(arrow);
+    else if (button === 'A') /** @type {HTMLElement} */ (document.activeElement).click();
+    else if (button === 'B') this.hud.closeTopmost();
+    else return false;
+    return true;
   }
 
   /** @param {boolean} tell */
@@ -50,6 +69,7 @@ export class Gamepads {
     this.#isConnected = pads.some(isStandard);
     if (!this.#isConnected) this.#read([]);
     hud.device.useGamepad(this.#isConnected);
+    hud.windows.nameKey(this.#isConnected ? this.#windowsButton : 'F4');
     if (!tell || hud.replay || wasConnected) return;
     if (this.#isConnected) hud.toast.show('Gamepad connected. Start shows its buttons.');
     else if (pads.length) hud.toast.show('This browser does not know the layout of that gamepad.');

@@ -1,6 +1,6 @@
-/** @typedef {number | string} Source The code of a key or of a mouse's or gamepad's button, or the command of a touch control. */
+import { PLAYING } from '../net/inputs.js';
 
-const PLAYING = 1;
+/** @typedef {number | string} Source The code of a key or of a mouse's or gamepad's button, or the command of a touch control. */
 
 /** Turns what the player holds into downs and ups of the active key set's commands. */
 export class HeldKeys {

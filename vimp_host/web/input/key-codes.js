@@ -68,7 +68,7 @@ export function legacyCode(event) {
 }
 
 /** @param {number} legacy */
-export function keyLabel(legacy) {
+function keyLabel(legacy) {
   const key = KEYS.find((key) => key[1] === legacy);
   return key?.[2] ?? key?.[0] ?? `Key ${legacy}`;
 }

@@ -54,6 +54,7 @@ export class TouchControls {
     const button = element('div', { className: 'touch-button', role: 'button' }, label);
     button.dataset.key = name;
     button.classList.toggle('of-game', name in this.keys.playerKeys);
+    button.classList.toggle('wordy', /\S{8}/.test(label));
     followPress(button, {
       down: () => (button.classList.add('held'), this.keys.set(name, true)),
       up: () => (button.classList.remove('held'), this.keys.set(name, false)),

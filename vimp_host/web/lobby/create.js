@@ -53,7 +53,7 @@ export function creationDialog(game) {
       expansions: expansions.map(({ name }) => name).filter((name) => values.expansions[name]),
     };
     const refusal = await opener.open('rooms', body, () => remember(key, values));
-    const culprit = form.elements.namedItem(refusal?.body.field ?? '');
+    const culprit = form.elements.namedItem(refusal?.field ?? '');
     if (culprit instanceof HTMLElement) culprit.focus();
   };
 

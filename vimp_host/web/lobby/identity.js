@@ -1,6 +1,7 @@
 /** Who this browser is: a guest's signed token, or the JWT that an operator's login page handed over. */
 
-import { api, ApiError, recall, remember } from './api.js';
+import { confirmIdentity, VimpError } from '../sdk/api.js';
+import { recall, SITE } from './api.js';
 
 /**
  * @typedef {object} Identity
@@ -28,14 +29,11 @@ export function identity() {
 async function identify() {
   const saved = takeTokenFromAddress() ?? recall('token');
   try {
-    // The server answers a good token with itself, and any other with a new guest's.
-    const answer = await api('POST', 'guest', { token: saved });
-    remember('token', answer.token);
-    return answer;
+    return await confirmIdentity(SITE, saved);
   } catch (error) {
-    if (error instanceof ApiError && error.status === 401) {
-      const refusal = saved ? error.body.error : undefined;
-      return { token: null, mustLogIn: true, refusal, loginUrl: error.body.loginUrl };
+    if (error instanceof VimpError && error.code === 401) {
+      const refusal = saved ? error.message : undefined;
+      return { token: null, mustLogIn: true, refusal, loginUrl: error.loginUrl };
     }
     known = undefined;
     return { token: saved };

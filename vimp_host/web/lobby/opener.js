@@ -24,7 +24,7 @@ export function roomOpener(button) {
    * @param {string} path
    * @param {unknown} body
    * @param {() => void} [onOpened]
-   * @returns {Promise<import('./api.js').ApiError | undefined>} The refusal, if there is one.
+   * @returns {Promise<import('../sdk/api.js').VimpError | undefined>} The refusal, if there is one.
    */
   async function open(path, body, onOpened) {
     if (button.disabled) return undefined;
@@ -37,7 +37,7 @@ export function roomOpener(button) {
       setTimeout(() => (button.disabled = false), LEAVING_MS);
       return undefined;
     } catch (error) {
-      const refusal = /** @type {import('./api.js').ApiError} */ (error);
+      const refusal = /** @type {import('../sdk/api.js').VimpError} */ (error);
       Object.assign(problem, { hidden: false, textContent: refusal.message });
       expiry = setTimeout(clear, PROBLEM_MS);
       button.disabled = false;

@@ -8,6 +8,8 @@ import { isAfter } from './fields.js';
 /** @typedef {{seq: number, time: number, input: Input}} Sent `time` is on the page's clock. */
 /** @typedef {Record<string, any>} Keys Numbers and booleans, and the table `pressed`. */
 
+/** The key set of somebody who plays. Watchers have 0. */
+export const PLAYING = 1;
 /** The flags of an aim, as in wire/inputs.py. */
 export const Aim = Object.freeze({ PRESSED: 1, DOUBLE_TAP: 2, HOVERING: 4, STILL: 8 });
 

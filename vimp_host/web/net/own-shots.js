@@ -13,7 +13,7 @@ import { courseFrom, courseOf, fly } from './flight.js';
 
 /**
  * A class's entry in the config's `projectiles.kinds`.
- * @typedef {{speed: number, lifetime: number, gravity: number, pierces: boolean, trigger: string | null, aim: string,
+ * @typedef {{speed: number, lifetime: number, gravity: number, trigger: string | null, aim: string,
  *   spread: number[], hits: string[] | null, defaults: Row}} Kind
  */
 

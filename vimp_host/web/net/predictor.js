@@ -283,6 +283,7 @@ export class Predictor {
     const [actor] = pieces;
     if (me.level !== actor.footing.level) actor.footing.stand(me.level);
     state.contacts = solver.step(pieces, state.contacts);
+    this.#neighbours.steer(pieces, this.#stepMs / 1000);
     for (const { a, b } of state.contacts) {
       if (a === actor && b.body.isDynamic && !state.touched.includes(b.id)) state.touched = [...state.touched, b.id];
     }

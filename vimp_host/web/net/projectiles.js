@@ -90,12 +90,12 @@ export class Projectiles {
   #meetsTarget(key, from, row, actors, isOwn) {
     const { kinds, shapes, sparesAllies } = this.#config;
     const { entities, players, you } = this.#game;
-    const { hits, pierces } = kinds[key];
+    const { hits } = kinds[key];
     const radius = radiusOf(shapes[key], row);
     const isMet = (/** @type {Shape} */ shape, /** @type {Row} */ target) =>
       (target.level ?? row.level) === row.level && meets(from, row, radius, shape, target);
     const isSpared = (/** @type {number} */ id) => id === you || (sparesAllies && players.get(id)?.team === players.get(you ?? -1)?.team);
-    for (const targetKey of pierces ? [] : (hits ?? new Set(actors.values()))) {
+    for (const targetKey of hits ?? new Set(actors.values())) {
       for (const [id, target] of entities[targetKey] ?? []) {
         if (isMet(shapes[targetKey], target) && !(isOwn && actors.get(id) === targetKey && isSpared(id))) return true;
       }

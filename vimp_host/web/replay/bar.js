@@ -8,6 +8,7 @@ import { element } from '../ui/dom.js';
  * @property {number[]} rounds
  * @property {boolean} paused
  * @property {boolean} seeking
+ * @property {boolean} ended
  * @property {number} speed
  * @property {number[]} speeds
  * @property {[number, string][]} players
@@ -32,6 +33,8 @@ export class ReplayBar {
   /** @type {Status | null} */
   #status = null;
   #dragging = false;
+  /** A list that was worked with the mouse gives Space back. */
+  #usedPointer = false;
 
   /** @param {(request: Record<string, unknown>) => void} ask */
   constructor(ask) {
@@ -48,9 +51,14 @@ export class ReplayBar {
     this.#speed.addEventListener('change', () => ask({ speed: Number(this.#speed.value) }));
     this.#player.addEventListener('change', () => ask({ follow: Number(this.#player.value) }));
     this.#sight.addEventListener('change', () => ask({ showsAll: this.#sight.value === 'true' }));
+    this.root.addEventListener('change', ({ target }) => this.#usedPointer && /** @type {HTMLElement} */ (target).blur());
+    this.root.addEventListener('pointerdown', () => (this.#usedPointer = true));
+    this.root.addEventListener('keydown', () => (this.#usedPointer = false));
     addEventListener('keydown', (event) => {
       const skip = { ArrowLeft: -SKIP, ArrowRight: SKIP }[event.key];
-      if (!this.#status || event.target instanceof HTMLSelectElement || !(skip || event.key === ' ')) return;
+      // The side arrows skip even from a list, which keeps Space and the other two.
+      const pauses = event.key === ' ' && !(event.target instanceof HTMLSelectElement);
+      if (!this.#status || event.altKey || event.metaKey || !(skip || pauses)) return;
       event.preventDefault();
       if (skip) ask({ seek: this.#status.time + skip });
       else if (event.target !== this.#pause) toggle();

@@ -9,6 +9,7 @@ const page = openPage({ send: () => {}, replay: true });
 const bar = new ReplayBar((request) => socket.send(JSON.stringify([ClientPort.ROOM_REQUEST, request])));
 // The game's own drawing code must be there before the first events are.
 let loaded = Promise.resolve();
+let hasEnded = false;
 
 document.body.append(bar.root);
 socket.binaryType = 'arraybuffer';
@@ -24,7 +25,29 @@ socket.addEventListener('close', () => {
 async function receive(data) {
   if (typeof data !== 'string') return page.receiveFrame(data);
   const [port, payload] = JSON.parse(data);
-  if (port === ServerPort.MISC) return bar.show(payload.replay);
+  if (port === ServerPort.MISC) return steer(payload);
   page.receive(port, payload, data.length);
   if (port === ServerPort.CONFIG_DATA) await page.visit?.filesLoaded;
+}
+
+/** @param {{replay?: import('./bar.js').Status, chat?: any[], cut?: boolean}} news */
+function steer({ replay, chat, cut }) {
+  const hud = page.visit?.hud;
+  if (replay) bar.show(replay);
+  if (!hud) return;
+  if (cut) {
+    for (const line of [hud.informer, hud.toast]) line.hide();
+    // Bare keys hide their cells.
+    page.receive(ServerPort.PANEL_DATA, Object.keys(hud.config.modules.panel.keys ?? {}));
+  }
+  if (chat) {
+    hud.chat.lines.replaceChildren();
+    for (const line of chat) hud.chat.receive(line);
+  }
+  if (replay && replay.ended !== hasEnded) {
+    hasEnded = replay.ended;
+    // A match that was left unfinished has only its scores to show.
+    if (hud.results.exist) hud.results.toggle(hasEnded || hud.results.matchIsOver);
+    hud.stat.toggle(hasEnded && !hud.results.exist);
+  }
 }

@@ -1,7 +1,8 @@
 /** One player's preferences, displays and favourite colour in one game. Game logic never sees the first two. */
 
-import { api, ApiError, onRemembered, recall, remember } from '../lobby/api.js';
+import { api, onRemembered, recall, remember } from '../lobby/api.js';
 import { identityToken } from '../lobby/identity.js';
+import { VimpError } from '../sdk/api.js';
 import { DisplayRules } from './displays.js';
 import { validValue } from './fields.js';
 
@@ -100,7 +101,7 @@ export class Preferences extends EventTarget {
   async #save(token) {
     const body = this.#unsaved;
     const saved = await api('PATCH', `${this.#path}/preferences`, { token, body }).catch((error) => {
-      if (!(error instanceof ApiError && REFUSED.includes(error.status))) throw error;
+      if (!(error instanceof VimpError && REFUSED.includes(error.code))) throw error;
       console.error(`Preferences were not saved: ${error.message}`);
       return {};
     });

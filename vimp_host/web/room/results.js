@@ -34,15 +34,17 @@ export class Results {
   #next = element('span', { className: 'muted next' });
   /** All that is said of a match that was cut short, unless the player asks for more. */
   #passingLine = element('span');
+  #isReplay;
 
   /**
    * @param {Record<string, any>} config
-   * @param {import('../teams.js').Teams} teams
+   * @param {import('../sdk/teams.js').Teams} teams
    * @param {import('./menu.js').Request | null} request Null in a replay.
    * @param {(line: Node) => void} toast
    */
   constructor(config, teams, request, toast) {
     this.toast = toast;
+    this.#isReplay = !request;
     this.rematch = button('Rematch', () => request?.('rematch'), { className: 'primary' });
     const lobby = element('a', { className: 'button', href: new URL('../..', import.meta.url).href }, 'Lobby');
     this.footer = element('div', { className: 'actions' }, this.#next, request && [lobby, this.rematch]);
@@ -103,8 +105,9 @@ export class Results {
     const { ratings, you, roster = [] } = this.#state;
     const own = rows.findIndex(({ id }) => id !== null && id === you);
     const rated = ratings?.rows?.length === rows.length ? ratings.rows : [];
-    this.#headline.textContent = rows[own]?.headline || headline || 'Results';
-    this.#subhead.textContent = rows[own]?.headline && rows[own].headline !== headline ? headline : '';
+    const personal = !this.#isReplay && rows[own]?.headline;
+    this.#headline.textContent = personal || headline || 'Results';
+    this.#subhead.textContent = personal && personal !== headline ? headline : '';
     this.drawBody({ rows, asTeams: teams, ratings: rated, own, roster });
     this.#status.textContent = ratingStatus(ratings);
     this.#status.hidden = !ratings;

@@ -31,7 +31,7 @@ const OUTCOMES = { winner: 'Winner', loser: 'Loser', draw: 'Draw', finished: '' 
 
 /**
  * @param {Record<string, any>} config
- * @param {import('../teams.js').Teams} teams
+ * @param {import('../sdk/teams.js').Teams} teams
  * @param {Sheet} sheet
  */
 export function standings(config, teams, { rows, asTeams, ratings, own, roster }) {

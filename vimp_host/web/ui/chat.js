@@ -1,10 +1,6 @@
-import { ChatCode } from '../wire/codes.js';
+import { systemLine } from '../sdk/wording.js';
 import { colored, element } from './dom.js';
 import { waitForComposition } from './events.js';
-import { fill, parseSystemLine } from './text.js';
-
-/** @type {string[]} */
-const LINES_ABOUT_TEAMS = [ChatCode.TEAM_FULL, ChatCode.YOUR_TEAM, ChatCode.NEW_TEAM];
 
 const TO_TEAM = '/t ';
 
@@ -18,11 +14,12 @@ export class Chat {
 
   /**
    * @param {Record<string, any>} config
-   * @param {import('../teams.js').Teams} teams
+   * @param {import('../sdk/teams.js').Teams} teams
    * @param {(text: string) => void} say
    */
   constructor(config, teams, say) {
     const { elems, params } = config.modules.chat;
+    this.config = config;
     this.params = params;
     this.teams = teams;
     this.lines = element('div', { id: elems.chatBox, className: 'chat-lines', role: 'log' });
@@ -106,12 +103,7 @@ export class Chat {
 
   /** @param {string} message */
   #systemLine(message) {
-    const { group, index, params } = parseSystemLine(message);
-    const template = this.params.messages?.[group]?.[index] ?? this.params.defaultMessages?.[group]?.[index];
-    // With one team there is no news in having joined it.
-    if (!template || (!this.teams.rivals && message.startsWith(`${ChatCode.NEW_TEAM}:`))) return null;
-    const aboutTeams = LINES_ABOUT_TEAMS.includes(`${group}:${index}`);
-    const shown = aboutTeams ? params.map((name) => this.teams.label(name)) : params;
-    return element('div', { className: 'line system' }, fill(template, shown));
+    const text = systemLine(message, this.config, this.teams);
+    return text === null ? null : element('div', { className: 'line system' }, text);
   }
 }

@@ -1,5 +1,5 @@
-import { gamepadLayout, isOnDpad } from '../input/gamepad-layout.js';
-import { keysFor } from '../input/key-codes.js';
+import { gamepadLayout, isOnDpad, windowsButton } from '../input/gamepad-layout.js';
+import { Mouse, keysFor } from '../input/key-codes.js';
 import { touchLayout } from '../input/touch-layout.js';
 import { element, keyCap } from './dom.js';
 import { caption } from './text.js';
@@ -34,8 +34,8 @@ export function help(config, sections) {
     Boolean(goal) && !statesGoal && element('p', { className: 'help-text help-goal' }, goal),
     element('p', { className: 'touch-only' }, touchAdvice(config)),
     // These come first, as a gamepad cannot scroll.
-    gamepadSection(config.modules.controls, 'Gamepad', 1),
-    gamepadSection(config.modules.controls, 'Gamepad, while watching', 0),
+    gamepadSection(config, 'Gamepad', 1),
+    gamepadSection(config, 'Gamepad, while watching', 0),
     element('section', { className: 'gamepad-only keyboard-only' }, element('h2', {}, 'Keyboard and mouse')),
     ...shown.map(({ heading, lines }) =>
       element(
@@ -48,19 +48,19 @@ export function help(config, sections) {
   );
 }
 
-/** @param {Record<string, any>} controls @param {string} heading @param {number} keySet */
-function gamepadSection(controls, heading, keySet) {
+/** @param {Record<string, any>} config @param {string} heading @param {number} keySet */
+function gamepadSection({ modules: { controls }, movement }, heading, keySet) {
   const { stick, aims, buttons } = touchLayout(controls, keySet);
   const layout = gamepadLayout(controls, keySet);
   /** @type {Map<string, string[]>} */
   const byText = new Map();
   if (Object.keys(layout).some(isOnDpad)) byText.set('Move', stick || !aims ? ['Left stick', 'D-pad'] : ['D-pad']);
-  if (aims) byText.set(stick ? 'Aim' : 'Steer or aim', [stick ? 'Right stick' : 'Either stick']);
+  if (aims) byText.set(stick ? 'Aim' : movement ? 'Steer or aim' : 'Point', [stick ? 'Right stick' : 'Either stick']);
   for (const [button, name] of Object.entries(layout)) {
     const text = buttons.find((each) => each.name === name)?.label ?? caption(name);
     if (!isOnDpad(button)) byText.set(text, [...(byText.get(text) ?? []), button]);
   }
-  if (keySet === 1) byText.set('Scores', ['Back']).set('Help', ['Start']);
+  if (keySet === 1) byText.set('Menus', [windowsButton(controls)]).set('Scores', ['Back']).set('Help', ['Start']);
   const lines = [...byText].map(([text, keys]) => helpLine({ keys, text }));
   return lines.length > 0 && element('section', { className: 'gamepad-only brief' }, element('h2', {}, heading), ...lines);
 }
@@ -87,15 +87,34 @@ function helpLine({ keys = [], text, separator, last }) {
 function keyLines(config) {
   const { keySetList, modes, pointer } = config.modules.controls;
   const commands = Object.keys(config.prediction?.playerKeys ?? {});
-  const hoverText = touchLayout(config.modules.controls, 1).stick ? 'Aim' : 'Steer or aim';
   const windows = [...new Set(Object.values(modes))].filter(
     (mode) => mode !== 'vote' || config.modules.vote.params?.menu?.length,
   );
   return [
     ...commands.map((name) => ({ keys: keysFor(keySetList?.[1], name), text: caption(name) })),
-    { keys: pointer ? ['Mouse'] : [], text: pointer?.hover ? hoverText : 'Hold to aim' },
+    { keys: pointer ? ['Mouse'] : [], text: mouseText(config) },
     ...windows.map((mode) => ({ keys: keysFor(modes, mode), text: MODES[mode] ?? caption(mode) })),
   ].filter(({ keys }) => keys.length);
+}
+
+/** The key of the left mouse button, if there is one. @param {Record<string, any>} config */
+function clickKey(config) {
+  return config.modules.controls.keySetList?.[1]?.[Mouse.LEFT];
+}
+
+/** Without a `move` there is nothing to steer. A key on the mouse has its own line. @param {Record<string, any>} config */
+function mouseText(config) {
+  const { controls } = config.modules;
+  if (!config.movement) return clickKey(config) ? 'Point' : 'Click the field';
+  if (controls.pointer?.hover) return touchLayout(controls, 1).stick ? 'Aim' : 'Steer or aim';
+  return clickKey(config) ? 'Aim' : 'Hold to aim';
+}
+
+/** @param {Record<string, any>} config @param {boolean} hasStick */
+function fieldAdvice(config, hasStick) {
+  const click = clickKey(config);
+  if (click && !hasStick) return `Tap the field to ${caption(click).toLowerCase()}.`;
+  return config.movement ? `Touch the field to ${hasStick ? 'aim' : 'steer or aim'}.` : 'Tap the field.';
 }
 
 /** @param {Record<string, any>} config @returns {Line[]} */
@@ -111,7 +130,7 @@ function touchAdvice(config) {
   return [
     stick && 'Move with the stick on the left.',
     twin && `Aim${trigger ? ` and ${caption(trigger).toLowerCase()}` : ''} with the stick on the right, or touch the field.`,
-    !twin && config.modules.controls.pointer && `Touch the field to ${stick ? 'aim' : 'steer or aim'}.`,
+    !twin && config.modules.controls.pointer && fieldAdvice(config, Boolean(stick)),
     buttons.length > 0 && `Buttons: ${buttons.map(({ label }) => label).join(', ')}.`,
     watching.length > 0 && `While watching, tap ${watching.join(' or ')}.`,
   ]

@@ -2,6 +2,7 @@ import { Device } from '../input/device.js';
 import { sheet } from '../room/dom.js';
 import { mountRoomMenu } from '../room/menu.js';
 import { Results } from '../room/results.js';
+import { fill } from '../sdk/wording.js';
 import { Windows } from '../windows/windows.js';
 import { ClientPort, GameCode } from '../wire/codes.js';
 import { Chat } from './chat.js';
@@ -14,7 +15,6 @@ import { PassingLine } from './notes/passing.js';
 import { WatchingNote } from './notes/watching.js';
 import { Overlay } from './overlay.js';
 import { Scoreboard } from './scoreboard.js';
-import { fill } from './text.js';
 import { Toolbar } from './toolbar.js';
 import { Vote } from './vote/vote.js';
 
@@ -39,7 +39,7 @@ export class Hud {
 
   /**
    * @param {import('../match.js').Match} match
-   * @param {import('../teams.js').Teams} teams
+   * @param {import('../sdk/teams.js').Teams} teams
    * @param {import('./panel.js').Panel} panel
    * @param {import('./notices.js').Notices} notices
    * @param {((port: number, payload: unknown) => void)} send

@@ -1,14 +1,19 @@
+import { recall, remember } from '../lobby/api.js';
 import { element } from './dom.js';
 
-/** What covers the page: waiting, the reason that play ended, and in dev mode a traceback. */
+const DISMISSED = 'vimp.dismissedWarnings';
+const tab = () => sessionStorage;
+
+/** What covers the page: waiting, the reason that play ended, and in dev mode a traceback or warnings. */
 export class Notices {
   hasEnded = false;
   #screen = element('div', { id: 'tech-informer', className: 'screen', role: 'status', hidden: true });
   #traceback = element('div', { id: 'traceback', role: 'alert', hidden: true });
+  #warnings = element('div', { id: 'warnings', role: 'status', hidden: true });
 
   /** @param {HTMLElement} parent */
   constructor(parent) {
-    parent.append(this.#screen, this.#traceback);
+    parent.append(this.#screen, this.#warnings, this.#traceback);
   }
 
   /** @param {string} text @param {boolean} [passive] The page stays in use behind it. */
@@ -34,6 +39,15 @@ export class Notices {
     this.#screen.hidden = true;
   }
 
+  /** In dev mode, until the next save. This is what is left once the error is dismissed. @param {string | null} error */
+  showStopped(error) {
+    this.showTraceback(error);
+    if (!error || (!this.#screen.hidden && this.#screen.querySelector('.stopped'))) return;
+    const again = element('button', { onclick: () => (this.#traceback.hidden = false) }, 'Show the error');
+    const words = element('p', {}, 'The game has stopped. Save a fix, and it starts again.');
+    this.#show(element('div', { className: 'card ended stopped' }, words, element('div', { className: 'actions' }, again)));
+  }
+
   /** The host repeats a traceback; showing it anew would undo scrolling and selecting. @param {string | null} text */
   showTraceback(text) {
     if (text === this.#traceback.querySelector('pre')?.textContent) return;
@@ -41,6 +55,18 @@ export class Notices {
     const title = element('h2', {}, 'The game has an error');
     this.#traceback.hidden = !text;
     this.#traceback.replaceChildren(element('header', {}, title, dismiss), element('pre', {}, text));
+  }
+
+  /** In dev mode. Once dismissed, the same ones stay away through reloads. @param {string[]} warnings */
+  showWarnings(warnings) {
+    const text = warnings.join('\n');
+    const onclick = () => {
+      this.#warnings.hidden = true;
+      remember(DISMISSED, text, tab);
+    };
+    const title = element('h2', {}, warnings.length === 1 ? 'The game has a warning' : `The game has ${warnings.length} warnings`);
+    this.#warnings.hidden = text === recall(DISMISSED, tab);
+    this.#warnings.replaceChildren(element('header', {}, title, element('button', { onclick }, 'Dismiss')), element('pre', {}, text));
   }
 
   /** @param {HTMLElement} content */

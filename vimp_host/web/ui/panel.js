@@ -47,8 +47,6 @@ export class Panel {
   /** @param {{containerId: string, keys?: Record<string, string>, fields?: Field[], scoreLabel?: string}} config */
   constructor({ containerId, keys = {}, fields = [], scoreLabel }) {
     this.names = keys;
-    /** @type {Record<string, string | null>} */
-    this.values = {};
     this.cells = new Map(fields.map((field) => [field.name, new Cell(field)]));
     this.root = element('div', { id: containerId, className: 'panel' });
     this.teamScores = element('span', { className: 'panel-teams' });
@@ -57,7 +55,7 @@ export class Panel {
     this.root.append(...[...this.cells.values()].map((cell) => cell.root), this.scores);
   }
 
-  /** @param {Record<string, number> | null} scores By team name. @param {import('../teams.js').Teams} teams */
+  /** @param {Record<string, number> | null} scores By team name. @param {import('../sdk/teams.js').Teams} teams */
   showScores(scores, teams) {
     const numbers = Object.entries(scores ?? {}).map(([team, score]) => {
       const number = element('span', { className: 'panel-number', title: teams.label(team) }, String(score));
@@ -68,16 +66,10 @@ export class Panel {
     this.scores.hidden = !scores;
   }
 
-  /** @param {string[]} entries */
-  receive(entries) {
-    for (const entry of entries) {
-      const [key, ...rest] = entry.split(':');
-      const name = this.names[key] ?? key;
-      const value = rest.length ? rest.join(':') : null;
-      this.values[name] = value;
-      this.cells.get(name)?.show(value);
-      if (name === 'activeWeapon') this.#select(this.names[value ?? '']);
-    }
+  /** @param {Record<string, string | null>} values */
+  show(values) {
+    for (const [name, cell] of this.cells) cell.show(values[name] ?? null);
+    if ('activeWeapon' in values) this.#select(this.names[values.activeWeapon ?? '']);
   }
 
   refill() {

@@ -20,7 +20,7 @@ export class Scoreboard {
 
   /**
    * @param {Record<string, any>} config
-   * @param {import('../teams.js').Teams} teams
+   * @param {import('../sdk/teams.js').Teams} teams
    * @param {() => number | null} you
    */
   constructor(config, teams, you) {

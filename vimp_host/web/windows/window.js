@@ -28,7 +28,7 @@ export class GameWindow {
   #close = element('button', { className: 'game-close', ariaLabel: 'Close', title: 'Close (Esc)' }, '×');
   input = element('input', { maxLength: TEXT_LENGTH, autocomplete: 'off', enterKeyHint: 'send', dir: 'auto' });
   #form = element('form', {}, this.input, element('button', { className: 'primary' }, 'Send'));
-  #key = element('kbd', { className: 'keyboard-only', title: 'Press this to use the keyboard here' });
+  #key = element('kbd', { className: 'keyboard-only', title: 'Press this to work these buttons' });
 
   /** @param {string} name @param {import('./button.js').Images} images @param {Send} send */
   constructor(name, images, send) {
@@ -55,7 +55,6 @@ export class GameWindow {
     const buttons = rows.filter((row) => typeof row !== 'string').length;
     const isLong = (kind === 'choice' || vote !== undefined) && buttons > SHORT_CHOICE;
     showText(this.#title, title);
-    showText(this.#key, input ? 'Enter' : buttons ? 'F4' : '');
     root.ariaLabel = this.input.ariaLabel = title;
     root.dataset.kind = kind;
     root.classList.toggle('abreast', isLong);
@@ -64,5 +63,11 @@ export class GameWindow {
     this.#form.hidden = !input;
     if (rows !== this.shown?.rows) this.rows.show(rows);
     this.shown = shown;
+  }
+
+  /** @param {string} key What goes to its buttons. */
+  nameKey(key) {
+    const hasButtons = this.shown?.rows.some((row) => typeof row !== 'string');
+    showText(this.#key, this.shown?.input ? 'Enter' : hasButtons ? key : '');
   }
 }

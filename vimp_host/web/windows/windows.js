@@ -17,6 +17,7 @@ export class Windows {
   #open = new Map();
   /** @type {unknown} */
   #shown;
+  #key = 'F4';
 
   /** @param {import('./button.js').Images} images @param {import('./window.js').Send} send */
   constructor(images, send) {
@@ -87,6 +88,7 @@ export class Windows {
         else {
           const window = old.get(name) ?? new GameWindow(name, this.images, this.send);
           window.show(shown);
+          window.nameKey(this.#key);
           this.#open.set(name, window);
         }
       }
@@ -105,12 +107,24 @@ export class Windows {
     (isInSight(focused) ? focused : (controls[place] ?? controls.at(-1)))?.focus({ preventScroll: true });
   }
 
-  /** Takes the keyboard to the newest window, and from there to each of the others in turn. */
+  /** Takes the keyboard to the newest window, and from there to each of the others in turn. False if there is none. */
   focusNext() {
     const groups = this.#groups;
     const next = groups[(groups.findIndex((root) => root.contains(document.activeElement)) + 1) % groups.length];
     const controls = next ? controlsIn(next) : [];
     (controls.find((control) => control.matches('input, [aria-pressed]')) ?? controls[0])?.focus();
+    return controls.length > 0;
+  }
+
+  /** @param {string} arrow The name of an arrow key. */
+  moveFocus(arrow) {
+    neighbour(controlsIn(this.#focused?.root ?? this.bar), /** @type {Element} */ (document.activeElement), arrow)?.focus();
+  }
+
+  /** Sets what a window names as the way to reach it. @param {string} key */
+  nameKey(key) {
+    this.#key = key;
+    for (const window of this.#open.values()) window.nameKey(key);
   }
 
   /** The button that has this key as its hotkey. @param {KeyboardEvent} event */
@@ -121,10 +135,10 @@ export class Windows {
 
   /** @param {KeyboardEvent} event */
   #move(event) {
-    const { key, target } = event;
+    const { key } = event;
     if (!key.startsWith('Arrow') || (this.isTyping && /Left|Right/.test(key))) return;
     event.preventDefault();
-    neighbour(controlsIn(this.#focused?.root ?? this.bar), /** @type {Element} */ (target), key)?.focus();
+    this.moveFocus(key);
   }
 }
 

@@ -4,6 +4,7 @@ export const SNAPSHOT_FORMAT_VERSION = 5;
 export const DELTA_FORMAT_VERSION = 133;
 export const SYNC_FORMAT_VERSION = 134;
 export const ENGINE_API_VERSION = 4;
+export const RESUME_VERSION = 1;
 export const HOT_FLAGS = Object.freeze({ GAME: 1, CAMERA: 2, PREDICTED: 4, FRAMES: 8 });
 
 /** What the host sends. */

@@ -63,7 +63,7 @@ export class Cursor {
   /** @param {number} bits How many it may have, up to 53. */
   varint(bits) {
     const limit = 2 ** bits;
-    for (let number = 0, weight = 1; weight <= limit; weight *= 0x80) {
+    for (let number = 0, weight = 1; weight < limit; weight *= 0x80) {
       const byte = this.u8();
       number += (byte & 0x7f) * weight;
       if (byte >= 0x80) continue;

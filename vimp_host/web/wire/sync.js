@@ -100,14 +100,17 @@ export class SyncReader {
     if (!block || !type || (type === 'event') !== block.isList) throw new FrameError('badDelta');
     const comes = type === 'add' || type === 'enter';
     const isActor = comes && marked >= OF_ACTORS;
-    for (let left = count; left > 0; left--) {
-      const id = block.isList ? 0 : cursor.varint(ID_BITS);
+    const hasChange = comes || type === 'change' || type === 'event';
+    for (let left = count, id = -1; left > 0; left--) {
+      const { skip, fields } = hasChange ? readHead(cursor, block.types.length) : { skip: cursor.varint(ID_BITS), fields: [] };
+      id = block.isList ? 0 : id + 1 + skip;
+      if (id >= 2 ** ID_BITS) throw new FrameError('badDelta');
       const row = comes || block.isList ? { places: block.types.map(() => 0), values: block.zeros } : block.held.get(id);
       if (!row) throw new FrameError('badDelta');
       if (type === 'remove' || type === 'leave') {
         block.held.delete(id);
         if (this.#actors.get(id) === block) this.#actors.delete(id);
-      } else if (type !== 'jump') readChange(cursor, block.types, row);
+      } else if (hasChange) readChange(cursor, block.types, fields, row);
       if (comes) block.held.set(id, row);
       if (isActor) this.#actors.set(id, block);
       changes.push({ key: block.key, type, id, values: row.values, isActor });
@@ -135,7 +138,7 @@ function readHeader(cursor) {
 /** @param {Cursor} cursor @returns {PlayerBlock} */
 function readPlayer(cursor) {
   const gameId = cursor.varint(ID_BITS);
-  const inputSeq = cursor.u32();
+  const inputSeq = cursor.varint(ID_BITS);
   const state = Array.from({ length: cursor.varint(LENGTH_BITS) }, () => finite(cursor.f32()));
   return { gameId, inputSeq, state, key: null, values: null };
 }
@@ -145,10 +148,16 @@ function readText(cursor) {
   return cursor.text(cursor.varint(LENGTH_BITS));
 }
 
-/** @param {Cursor} cursor @param {string[]} types @param {Held} row */
-function readChange(cursor, types, row) {
+/** Of a change: how many ids it skips, and its fields. @param {Cursor} cursor @param {number} width */
+function readHead(cursor, width) {
+  const fields = cursor.bitSet(width + 1).map((member) => member - 1);
+  return fields[0] === -1 ? { skip: cursor.varint(ID_BITS), fields: fields.slice(1) } : { skip: 0, fields };
+}
+
+/** @param {Cursor} cursor @param {string[]} types @param {number[]} fields @param {Held} row */
+function readChange(cursor, types, fields, row) {
   const values = row.values.slice();
-  for (const index of cursor.bitSet(types.length)) {
+  for (const index of fields) {
     if (types[index] === 'text') {
       values[index] = readText(cursor);
       continue;

@@ -8,6 +8,7 @@
 import { gapBetween } from './contacts.js';
 import { nameValues, wrapAngle } from '../fields.js';
 import { AT_REST, Body, Piece, crateBody } from './pieces.js';
+import { Route } from './route.js';
 import { liftOf } from './standing.js';
 
 /** @import {Frame} from '../../wire/sync.js' */
@@ -17,7 +18,7 @@ import { liftOf } from './standing.js';
 
 /**
  * `row` is as the newest frame has it, and `older` as the one before did, if it has glided since.
- * @typedef {{key: string, id: number, body: Body, row: Row, older: Row | null, changedAt: number}} Known
+ * @typedef {{key: string, id: number, body: Body, row: Row, older: Row | null, changedAt: number, route: Route | null}} Known
  */
 
 /**
@@ -82,11 +83,13 @@ export class Neighbours {
       else if (type === 'change' && known) {
         if (known.changedAt !== serverTime) known.older = known.row;
         Object.assign(known, { row: nameValues(table.fields, values), changedAt: serverTime });
+        known.route?.observe(known.older ?? known.row, known.row, this.#interval);
       } else {
         // What has jumped is taken for a new thing, which has no speed and no correction.
         const body = (type === 'jump' && known?.body) || (isActor ? table.actor : table.body) || this.#crates[id];
         const row = nameValues(table.fields, values);
-        if (body) table.known.set(id, { key, id, body, row, older: null, changedAt: serverTime });
+        const route = body?.kind === 'kinematic' ? new Route() : null;
+        if (body) table.known.set(id, { key, id, body, row, older: null, changedAt: serverTime, route });
       }
     }
   }
@@ -124,6 +127,11 @@ export class Neighbours {
     });
     this.#shown = new Map(moving.map((piece) => [piece.id, this.#shown.get(piece.id) ?? fresh(piece)]));
     return pieces;
+  }
+
+  /** After a step, turns the lifts that have come to where they turned before. @param {Piece[]} pieces @param {number} dt */
+  steer(pieces, dt) {
+    for (const { id, me } of pieces) /** @type {Known | null} */ (id)?.route?.steer(me, dt);
   }
 
   /** Keeps the picture still while the prediction under it moves. @param {Piece[]} before @param {Piece[]} after */

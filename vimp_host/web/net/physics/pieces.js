@@ -23,7 +23,6 @@ export class Body {
     this.spinDamping = rest.spinDamping ?? 0;
     this.bounce = rest.bounce ?? 0;
     this.friction = rest.friction ?? 0;
-    this.gravity = rest.gravity ?? 1;
     this.oneWay = rest.oneWay ?? false;
     this.group = rest.group ?? '';
     /** @type {string[]} */

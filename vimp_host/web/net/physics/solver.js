@@ -92,7 +92,7 @@ export class Solver {
   #accelerate({ me, body }) {
     const dt = this.#dt;
     me.vx /= 1 + dt * body.damping;
-    me.vy = me.vy / (1 + dt * body.damping) + dt * this.#gravity * body.gravity;
+    me.vy = me.vy / (1 + dt * body.damping) + dt * this.#gravity;
     const slowing = Math.min(1, MAX_SPEED / Math.hypot(me.vx, me.vy));
     me.vx *= slowing;
     me.vy *= slowing;

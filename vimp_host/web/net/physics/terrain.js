@@ -73,6 +73,8 @@ export class Terrain {
   #ledges = [];
   /** @type {{groundNumbers: Int32Array, wallCount: number}} Before any tile changed. */
   #authored;
+  /** @type {Wall[]} Those round a bounded map. */
+  #edges = [];
 
   /** @param {Record<string, any>} map As the host sends it: unscaled, with `scale`. */
   constructor(map) {
@@ -89,6 +91,7 @@ export class Terrain {
     this.#rampNumbers = new Int32Array(map.ramps?.length ? this.rows * this.columns : 0);
     this.#findRamps(map.ramps ?? [], levels);
     if (map.oneWay?.length) this.#findLedges(this.#mask(map.map, map.oneWay));
+    if (map.bounded === true) this.#edges = levels.flatMap((_, level) => this.#edgesOf(level));
     this.#authored = { groundNumbers: this.#wallNumbers[0], wallCount: this.walls.length };
   }
 
@@ -152,6 +155,18 @@ export class Terrain {
         if (ramp && !found.includes(ramp.guards[0])) found.push(...ramp.guards);
       }
     }
+    for (const edge of this.#edges) {
+      if (edge.left < x + margin && edge.right > x - margin && edge.top < y + margin && edge.bottom > y - margin) found.push(edge);
+    }
+  }
+
+  /** @param {number} level @returns {Wall[]} */
+  #edgesOf(level) {
+    const { step } = this;
+    const [width, height] = [this.columns * step, this.rows * step];
+    const across = [-step, height].map((y) => [-step, y, width + step, y + step]);
+    const down = [-step, width].map((x) => [x, -step, x + step, height + step]);
+    return [...across, ...down].map(([left, top, right, bottom]) => ({ left, top, right, bottom, level, isGuard: false }));
   }
 
   get hasLedges() {

@@ -21,7 +21,7 @@ export class WatchingNote {
     if (this.button) this.button.hidden = !spectator;
   }
 
-  /** @param {boolean} watchable False while nobody has an actor, as in a waiting room. */
+  /** @param {boolean} watchable False while nobody has an actor, as in a waiting room, and between rounds. */
   showWatchable(watchable) {
     this.#watchable = watchable;
     this.show(this.#role.watching, this.#role.spectator);

@@ -32,7 +32,7 @@ export class Vote {
 
   /**
    * @param {import('../../game-api.js').Game} game
-   * @param {import('../../teams.js').Teams} teams
+   * @param {import('../../sdk/teams.js').Teams} teams
    * @param {(payload: string | [string, string]) => void} send
    */
   constructor(game, teams, send) {

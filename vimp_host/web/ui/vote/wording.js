@@ -1,11 +1,11 @@
-import { fill } from '../text.js';
+import { fill } from '../../sdk/wording.js';
 
 const BOTS_VOTE = '@bots';
 
 /** Puts votes in the words that players see: a team goes by its label. */
 export class Wording {
   /**
-   * @param {import('../../teams.js').Teams} teams
+   * @param {import('../../sdk/teams.js').Teams} teams
    * @param {Map<number, {name: string}>} players
    */
   constructor(teams, players) {

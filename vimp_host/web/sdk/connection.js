@@ -1,5 +1,5 @@
 import { Outbox } from './outbox.js';
-import { CLOSE_REASONS, ClientPort, CloseCode, ServerPort } from './wire/codes.js';
+import { CLOSE_REASONS, ClientPort, CloseCode, RESUME_VERSION, ServerPort } from '../wire/codes.js';
 
 const SILENCE_LIMIT = 3000;
 const WATCH_INTERVAL = 500;
@@ -116,11 +116,15 @@ export class Connection {
     socket.binaryType = 'arraybuffer';
     socket.onmessage = ({ data }) => this.#onMessage(data);
     socket.onclose = ({ code, reason }) => this.#onClose(code, reason);
+    // Node reports a socket that never opened by an error alone.
+    socket.onerror = () => socket === this.#socket && this.#onClose(LINK_LOST, '');
     socket.onopen = () => {
+      socket.onerror = () => {};
       this.#everOpened = true;
       this.#silence = 0;
       if (this.#deadline === null) return;
-      this.#write(ClientPort.RESUME_REQUEST, { v: 1, ...this.#session, token: this.#token, heard: this.#heard });
+      const request = { v: RESUME_VERSION, ...this.#session, token: this.#token, heard: this.#heard };
+      this.#write(ClientPort.RESUME_REQUEST, request);
     };
   }
 

@@ -95,3 +95,11 @@ def test_the_idle_warning_counts_down_until_any_activity_even_over_a_dialog(host
     host.send(21, {"idle": 15})
     host.page.click("#help >> text=Stay")
     assert host.received(11) == [["here"]] and host.page.title() == "Pawns"
+
+
+def test_help_for_a_game_that_is_only_clicked_says_nothing_of_aiming(js):
+    script = """async (config) => (await import('/vimp_host/web/ui/help.js')).help(config).textContent"""
+    controls = {"keySetList": [{}, {"1": "place"}], "modes": {}, "pointer": {"keySets": [1]}}
+    text = js(script, {"modules": {"controls": controls}})
+    assert "Tap the field to place." in text
+    assert not re.search("aim|steer", text, re.IGNORECASE)

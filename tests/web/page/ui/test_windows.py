@@ -3,10 +3,9 @@
 import json
 from itertools import pairwise
 
-from tests.room.harness import Table
 from tests.web.page.bundled import BundledGame
 from tests.web.page.scripted import ANN, MAP
-from tests.web.page.test_chat_delivery import resume
+from tests.web.page.ui.test_chat_delivery import resume
 from vimp_host import Circle, Entity, Game, Player, Plugin, Prompt, action, f32
 from vimp_host.wire.patches import diff
 
@@ -199,13 +198,6 @@ def test_a_script_sends_actions_and_has_the_data_after_a_resume_too_and_votes_ne
     host.page.click("text=Never")
     game.skip(100)
     assert host.page.evaluate("vimp.game.roomData.close") == "Never" and host.texts("h2") == ["Haggle"]
-
-
-def test_a_replay_is_given_a_players_data_but_none_of_their_windows():
-    table = Table(Plugin("market", Market))
-    seat = table.join("Ann", "players").seat
-    shown = table.machine.screen(seat.number).data
-    assert seat.windows and shown == {"room": {"sold": []}, "data": seat.data, "walls": {}}
 
 
 def test_a_player_with_no_actor_sees_the_whole_map_clear_of_a_lasting_window_and_taps_it(host):

@@ -1,4 +1,4 @@
-import { element, remembered } from './dom.js';
+import { element, remembered } from '../dom.js';
 
 /** @type {Record<string, string>} */
 const ALIASES = { range: 'number', toggle: 'checkbox', segmented: 'radio' };

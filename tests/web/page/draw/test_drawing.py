@@ -57,6 +57,19 @@ def test_tiled_art_is_flipped_and_its_upper_layers_cover_actors(host):
     assert [host.pixel(x, y) for x, y in points] == [BLUE, BLUE, YELLOW, GREEN, YELLOW]
 
 
+def test_tiled_art_is_animated_and_shows_nothing_of_its_transparent_colour(host):
+    host.files["games/pawns/img/sheet.svg"] = SHEET
+    blue = {"img": "sheet.svg", "frame": [0, 0, 32, 32], "box": [0, 0, 32, 32], "color": "#000"}
+    yellow = {**blue, "frame": [32, 0, 32, 32]}
+    keyed = {**blue, "frame": [0, 0, 64, 32], "transparent": "#0000ff"}
+    tiles = [None, blue, yellow, {**blue, "animation": [[1, 100], [2, 100]]}, keyed]
+    layers = [{"map": [[3, 4, 1]]}, {"above": True, "sprites": [[3, 128, 0, 32, 32, 0]]}]
+    host.join(map={**MAP, "art": {"background": "#00ff00", "tiles": tiles, "layers": layers}})
+    for color in (BLUE, YELLOW, BLUE):
+        draw_until(host, 16, 16, color)
+        assert [host.pixel(x, 16) for x in (144, 40, 56, 80)] == [color, GREEN, YELLOW, BLUE]
+
+
 def test_a_deck_hides_others_under_it_but_not_the_player(host):
     deck = [[2 if 1 <= row <= 3 and 1 <= column <= 4 else 0 for column in range(8)] for row in range(6)]
     host.join(map={**MAP, "levels": {"1": {"map": deck, "floor": [2]}}})
@@ -79,7 +92,16 @@ def test_a_games_script_draws_what_it_likes_and_its_errors_do_not_stop_the_page(
     assert host.pixel(80, 80) == BLUE
     assert host.pixel(160, 112)[1] < 70
     assert host.page.evaluate("[seen, key]") == [[["event", 160]], ["fire", True, 80]]
-    assert host.texts("#traceback pre")[0].startswith("client.js update: Error: oops")
+    place, error = host.texts("#traceback pre")[0].splitlines()
+    assert (place[:10], error) == ("client.js:", "client.js update: Error: oops")
+
+
+def test_a_syntax_error_in_a_games_script_names_its_line(host):
+    host.files["games/pawns/client.js"] = "export default () => ({\n  update() { draw( },\n})"
+    host.join({"game": {"script": True, "devMode": True}})
+    host.until(
+        "document.querySelector('#traceback pre')?.textContent.startsWith('client.js:2\\nSyntaxError')"
+    )
 
 
 def test_after_a_minute_without_drawing_the_page_shows_the_present_and_no_old_effects(host):
@@ -160,7 +182,7 @@ def test_the_camera_looks_ahead_and_zooms_out_alike_at_any_frame_rate(js):
 def test_the_map_answers_rays_and_ramp_heights(js):
     answers = js(
         """async () => {
-          const { GameMap } = await import('/vimp_host/web/draw/game-map.js');
+          const { GameMap } = await import('/vimp_host/web/net/game-map.js');
           const map = new GameMap({
             step: 20, scale: 0.5, physicsStatic: [1], map: [[0, 2, 2, 0, 1]],
             ramps: [{ tile: 2, dir: 'west' }],

@@ -1,7 +1,7 @@
-import { authField } from './auth-fields.js';
-import { element, remembered } from './dom.js';
-import { waitForComposition } from './events.js';
-import { help } from './help.js';
+import { element, remembered } from '../dom.js';
+import { waitForComposition } from '../events.js';
+import { help } from '../help.js';
+import { authField } from './fields.js';
 
 /** @type {[RegExp, string][]} The host judges a name, and the first of these that fits says why it said no. */
 const NAME_FAULTS = [
@@ -21,7 +21,7 @@ export class AuthForm {
 
   /**
    * @param {Record<string, any>} config
-   * @param {{elems?: Record<string, string>, params: import('./auth-fields.js').Param[], nameField?: any, texts?: any}} form
+   * @param {{elems?: Record<string, string>, params: import('./fields.js').Param[], nameField?: any, texts?: any}} form
    * @param {(values: Record<string, unknown>) => void} submit
    */
   constructor(config, { elems = {}, params, texts }, submit) {

@@ -1,4 +1,4 @@
-import { ClientPort } from './wire/codes.js';
+import { ClientPort } from '../wire/codes.js';
 
 /** @type {number[]} */
 const PORTS = [ClientPort.CHAT_DATA, ClientPort.VOTE_DATA, ClientPort.ROOM_REQUEST, ClientPort.ACTION];

@@ -85,8 +85,10 @@ export class GameMap {
     const [dx, dy] = [Math.cos(angle), Math.sin(angle)];
     let [column, row] = [Math.floor(x / this.step), Math.floor(y / this.step)];
     let distance = 0;
+    const isInside = () => column >= 0 && column < this.columns && row >= 0 && row < this.rows;
+    const stopsAtEdge = this.data.bounded === true && isInside();
     for (let cells = this.columns + this.rows; cells > 0 && distance < length; cells--) {
-      if (this.isWall(column, row, level)) return distance;
+      if (this.isWall(column, row, level) || (stopsAtEdge && !isInside())) return distance;
       const toColumn = dx ? ((column + Number(dx > 0)) * this.step - x) / dx : Infinity;
       const toRow = dy ? ((row + Number(dy > 0)) * this.step - y) / dy : Infinity;
       distance = Math.min(toColumn, toRow);

@@ -56,3 +56,16 @@ def test_a_sound_is_placed_by_the_projection(js, given, offset, position):
       return pannerPosition(spatialSettings(given), ...offset, 0.5);
     }"""
     assert js(script, [given, offset]) == position
+
+
+def test_a_sound_with_a_trigger_plays_once_each_time_that_its_field_rises(js):
+    script = """async (counts) => {
+      const { Sounds } = await import('/vimp_host/web/looks/sounds.js');
+      const look = { shape: 'sound', file: 'jump.wav', volume: 1, pitch: 1, trigger: 'jumps' };
+      const [sounds, heard] = [new Sounds({ hero: look }), []];
+      counts.forEach((jumps, frame) => {
+        sounds.play({ play: () => heard.push(frame) }, { hero: new Map([[1, { jumps }]]) });
+      });
+      return heard;
+    }"""
+    assert js(script, [5, 5, 6, 6, 0, 1]) == [2, 5]

@@ -1,8 +1,8 @@
 """Sprites, particles and the sounds of looks."""
 
 from tests.art import picture, silence
+from tests.web.page.draw.test_sound import HEARD
 from tests.web.page.scripted import floats
-from tests.web.page.test_sound import HEARD
 from vimp_host import Animation, Particles, Sound, Sprite
 
 RED, GREEN, BLUE, WHITE = [255, 0, 0], [0, 255, 0], [0, 0, 255], [255, 255, 255]
