@@ -22,8 +22,8 @@ PITCH = """
     ###.......................###
     #############################
 """
-TILE, WALL = 32, "#66789b"
-PAINT = {".": "#35804a", "#": WALL, "R": "#8f4a45", "B": "#41679a"}
+TILE = 32
+PAINT = {".": "#35804a", "#": "#66789b", "R": "#8f4a45", "B": "#41679a"}
 THRUST, BOOST, GRIP, TURN = 520, 1000, 7, 3.8
 TANK_SECONDS, REFILL_SECONDS, GOALS_TO_WIN = 1.2, 5, 5
 
@@ -42,8 +42,8 @@ class Corner(vh.Entity, still=True):
     x: vh.f32
     y: vh.f32
     angle: vh.radians
-    look = (vh.Box(90, 45, opacity=0), vh.Box(90, 45, WALL))  # Only a first look gets an outline.
-    body = vh.Body(kind="static")
+    look = vh.Box(9, 92, "#c9d4ea", offset=(18, 0))
+    body = vh.Body(vh.Box(45, 90), kind="static")
 
 
 class Goal(vh.Entity, still=True):
@@ -67,11 +67,18 @@ class Car(vh.Entity):
     spin: float = 0.0
     fuel: float = 1.0
     boosting: vh.flag = False
+    revs: vh.f32 = 1.0
+    bumps: vh.u16 = 0
+    meant_vx: float = 0.0
+    meant_vy: float = 0.0
     look = (
         vh.Circle(7, "orange", offset=(-22, 0), opacity="boosting"),
         *(vh.Box(9, 26, "#171b24", offset=(axle, 0)) for axle in (-10, 10)),
         vh.Box(36, 21, "team"),
         vh.Box(8, 16, "#d8ecff", offset=(5, 0)),
+        vh.Sound("engine.wav", pitch="revs"),
+        vh.Sound("boost.wav", volume="boosting"),
+        vh.Sound("kick.wav", trigger="bumps", vary=0.15),
     )
     body = vh.Body(vh.Box(36, 22), damping=2, bounce=0.2, group="cars", predicted=True)
 
@@ -80,12 +87,25 @@ class Sparks(vh.Event):
     x: vh.f32
     y: vh.f32
     count: vh.u8
-    look = vh.Particles("count", "gold", size=3)
+    look = (vh.Particles("count", "gold", size=3), vh.Sound("crash.wav", vary=0.2))
+
+
+class Confetti(vh.Event):
+    x: vh.f32
+    y: vh.f32
+    color: vh.text
+    look = (vh.Particles(160, "color", size=7, speed=700, seconds=1.6), vh.Sound("goal.wav"))
+
+
+class Whistle(vh.Event):
+    look = vh.Sound("whistle.wav")
 
 
 @vh.predicted
 def move(me: Car, keys: vh.Keys, dt: float) -> None:
     cos, sin = math.cos(me.angle), math.sin(me.angle)
+    # A jolt is noticed here, and not in `on_contact`, so that its driver hears it at once.
+    me.bumps += math.hypot(me.vx - me.meant_vx, me.vy - me.meant_vy) > 20
     # An empty tank gives nothing until the key is pressed again.
     me.boosting = (keys.pressed.boost or (keys.boost and me.boosting)) and me.fuel > 0
     me.fuel = me.fuel - dt / TANK_SECONDS if me.boosting else min(1, me.fuel + dt / REFILL_SECONDS)
@@ -94,6 +114,7 @@ def move(me: Car, keys: vh.Keys, dt: float) -> None:
     me.vx += (thrust * cos + skid * sin) * dt
     me.vy += (thrust * sin - skid * cos) * dt
     me.spin += (TURN * (keys.right - keys.left) - me.spin) * 14 * dt
+    me.meant_vx, me.meant_vy, me.revs = me.vx, me.vy, 1 + math.hypot(me.vx, me.vy) / 250
 
 
 class Football(vh.Game):
@@ -107,11 +128,12 @@ class Football(vh.Game):
             room.add(Goal(x + side * (x - 1.5 * TILE), y, scorer))
             for end in -1, 1:
                 corner = x + side * (x - 3.5 * TILE), y + end * (y - 1.5 * TILE)
-                room.add(Corner(*corner, -side * end * math.pi / 4))
+                room.add(Corner(*corner, math.atan2(-end, -side)))
         # Off the spot by a little, so that no two kick-offs are alike.
         self.ball = room.add(Ball(x, y + room.random.uniform(-8, 8)))
         self.last_touch: dict[str, vh.Player] = {}
         room.every(0.1, self.show_fuel)
+        room.emit(Whistle())
 
     def spawn(self, player: vh.Player, at: vh.Spawn) -> Car:
         return Car(at.x, at.y, at.angle)
@@ -133,7 +155,7 @@ class Football(vh.Game):
         if striker:
             striker.score += 1
         room.scores[team] += 1
-        room.emit(Sparks(self.ball.x, self.ball.y, 120))
+        room.emit(Confetti(self.ball.x, self.ball.y, "tomato" if team == "red" else "skyblue"))
         room.end_round(f"{striker.name} scores for {team}!" if striker else f"An own goal for {team}!")
         if room.scores[team] >= GOALS_TO_WIN:
             room.end_match()

@@ -1,5 +1,7 @@
 import pytest
 
+from plugins.football import plugin
+from tests.room.harness import Table
 from vimp_host.testing import Match
 
 
@@ -34,3 +36,28 @@ def test_an_empty_tank_needs_a_new_press():
 def test_bots_score():
     with Match("football", bots=2) as match:
         match.until(lambda: any(match.room.scores.values()))
+
+
+def test_a_car_counts_a_kick_but_not_plain_driving():
+    with Match("football", bots=0) as match:
+        ann = match.join("Ann")
+        ball, car = match.game.ball, ann.actor
+        car.x, car.y, car.angle = ball.x - 150, ball.y, 0
+        ann.hold("boost")
+        match.advance(0.4)
+        assert car.bumps == 0
+        match.until(lambda: ball.vx, seconds=1)
+        match.advance(0.05)
+        assert car.bumps == 1
+
+
+def test_players_are_not_offered_somebody_to_watch_between_a_goal_and_the_kick_off():
+    table = Table(plugin)
+    ann = table.join("Ann", "red", sync=True)
+    assert ann.news()["watchable"]
+    table.room.end_round()
+    table.advance(100)
+    assert not ann.news()["watchable"]
+    table.advance(2000)
+    assert ann.news()["watchable"]
+    table.machine.close()
