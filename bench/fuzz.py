@@ -21,12 +21,14 @@ with atheris.instrument_imports(include=["vimp_host.wire"]):
     from vimp_host.wire.codes import SYNC_FORMAT_VERSION
     from vimp_host.wire.decode import FrameError
     from vimp_host.wire.fields import F32_MAX, FIELD_TYPES
+    from vimp_host.wire.flight import COURSE_FIELDS, course_places, shot_number
     from vimp_host.wire.frame import Frame
     from vimp_host.wire.header import STAMP, pack_view
     from vimp_host.wire.inputs import parse_input
     from vimp_host.wire.messages import Message, parse_message
     from vimp_host.wire.schema import Schema
     from vimp_host.wire.stream import FrameReader
+    from vimp_host.wire.sync.rows import Records, change_between, pack_changes, pack_ids, zeros_of
     from vimp_host.wire.table import Table
 
 FIELDS = [{"name": ty, "ty": ty} for ty in ("f32", "u8", "u16", "u32")]
@@ -39,10 +41,12 @@ SCHEMA = Schema.parse(
     }
 )
 SYNC_FIELDS = [{"name": ty, "ty": ty, "interp": it.interp} for ty, it in FIELD_TYPES.items()]
+COURSE = [{"name": name, "ty": it.name} for name, it in COURSE_FIELDS.items()]
 SYNC_REGISTRY = {
     "actor": {"id": 1, "kind": "indexed8", "class": "hot", "fields": SYNC_FIELDS},
     "mine": {"id": 3, "kind": "indexed32", "class": "event", "fields": SYNC_FIELDS[:2]},
     "shot": {"id": 4, "kind": "list16", "class": "event", "fields": SYNC_FIELDS},
+    "bolt": {"id": 5, "kind": "indexed32", "class": "event", "fields": [*SYNC_FIELDS[:1], *COURSE]},
 }
 SYNC_SCHEMA = Schema.parse(SYNC_REGISTRY)
 SYNC_START = bytes([5, SYNC_FORMAT_VERSION])
@@ -94,7 +98,7 @@ def check_sync(data: bytes) -> None:
         except FrameError as error:
             assert theirs == error.reason
             return
-        json.dumps(read, allow_nan=False)
+        json.dumps(read, allow_nan=False, default=list)
         tables = ((key, it if isinstance(it, list) else it.values()) for key, it in read.snapshot.items())
         ours = [[key, row] for key, rows in tables for row in rows if row is not None]
         assert sorted(theirs) == sorted(ours)
@@ -117,17 +121,40 @@ def check(data: bytes) -> None:
 
 def sync_seed() -> bytes:
     """Three frames, which between them have each flag and each kind of section."""
-    actor, mine, shot = SYNC_SCHEMA.blocks.values()
+    actor, mine, shot, _ = SYNC_SCHEMA.blocks.values()
     values = {"f32": 1e20, "text": "Zoë 😀", "flag": True}
     row = [values.get(ty, it.low or it.high) for ty, it in FIELD_TYPES.items()]
-    whole, id = sync.Records(Table(actor, {0: row})).whole[0], sync.varint(300)
-    Section, pack = sync.Section, sync.pack_section
+    whole = change_between(zeros_of(actor), Records(Table(actor, {0: row})).places_of(0))
+    Section = sync.Section
     bodies = [
-        pack(actor, Section.ADDED | sync.OF_ACTORS, [id + whole])
-        + pack(mine, Section.ENTERED, [id + b"\1\7"]),
-        pack(actor, Section.CHANGED, [id + whole]) + pack(shot, Section.EVENTS, [whole] * 2),
-        pack(actor, Section.LEFT, [id]) + pack(mine, Section.REMOVED, [id]),
+        pack_changes(actor, Section.ADDED | sync.OF_ACTORS, {300: whole, 301: whole})
+        + pack_changes(mine, Section.ENTERED, {300: (1, b"\7")}),
+        pack_changes(actor, Section.CHANGED, {300: whole})
+        + pack_changes(shot, Section.EVENTS, {0: whole, 1: whole}),
+        pack_ids(actor, Section.LEFT, [300, 301]) + pack_ids(mine, Section.REMOVED, [300]),
     ]
+    return sync_stream(bodies)
+
+
+def projectile_seed() -> bytes:
+    """Two are launched, of which one is the client's own. A field changes, and then both end."""
+    bolt, Section = SYNC_SCHEMA.blocks["bolt"], sync.Section
+    launched = (150, *course_places(40 - 7j, 300 + 400j, 600, 1))
+    whole = change_between((0,) * len(launched), launched)
+    own = change_between(launched, (*launched[:-1], shot_number(3, 1, 2)))
+    changed = change_between(launched, (25, *launched[1:]))
+    bodies = [
+        pack_changes(bolt, Section.ADDED, {1: whole})
+        + pack_changes(bolt, Section.ENTERED, {2: whole})
+        + pack_changes(bolt, Section.CHANGED, {1: own}),
+        pack_changes(bolt, Section.CHANGED, {1: changed, 2: changed}),
+        *[b""] * 4,
+        pack_ids(bolt, Section.REMOVED, [1]) + pack_ids(bolt, Section.LEFT, [2]),
+    ]
+    return sync_stream(bodies)
+
+
+def sync_stream(bodies: list[bytes]) -> bytes:
     view = sync.pack_view((1, 2), 0.5, True, True, "4:250", (300, 2, [0.5] * 3))
     frames = [STAMP.pack(0, 0, seq, 33.0 * seq)[2:] + view + body for seq, body in enumerate(bodies)]
     return SEPARATOR.join(frames)
@@ -159,6 +186,7 @@ def seeds() -> list[bytes]:
         b'J[5,"2:down:fire:12.5",81250]',
         b"F" + SEPARATOR.join(stream),
         b"S" + sync_seed(),
+        b"S" + projectile_seed(),
     ]
 
 

@@ -12,7 +12,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import numpy as np
@@ -34,6 +34,9 @@ FIELD = {
     "respawns": {"team1": [[1000, 1000, 0]], "team2": [[1070, 980, 0]]},
 }
 
+Findings = Iterator[tuple[bool, str]]
+"""Whether each target is met, and what was measured."""
+
 
 @contextlib.contextmanager
 def started(*arguments: str) -> Iterator["subprocess.Popen[str]"]:
@@ -45,10 +48,9 @@ def started(*arguments: str) -> Iterator["subprocess.Popen[str]"]:
 
 
 class Bench:
-    def __init__(self, browser: Browser, folder: Path, latency: float, jitter: float) -> None:
+    def __init__(self, browser: Browser, folder: Path, serving: list[str]) -> None:
         self._browser = browser
-        self._serve = ["serve", "tanks", "--port=0", f"--database={folder / 'vimp.db'}", "--log-level=error"]
-        self._serve += [f"--latency={latency}", f"--jitter={jitter}", *HARMLESS]
+        self._serve = ["serve", "tanks", *serving, *HARMLESS]
         self._target = folder / "target.py"
         self._target.write_text(CIRCLING)
         (folder / "field.json").write_text(json.dumps(FIELD))
@@ -111,7 +113,8 @@ class Bench:
             yield page, url
 
 
-def findings(bench: Bench) -> Iterator[tuple[bool, str]]:
+def findings(browser: Browser, folder: Path, serving: list[str]) -> Findings:
+    bench = Bench(browser, folder, serving)
     counts, median, worst = bench.response_and_error()
     yield max(counts) == 1, f"{counts.count(1)} of {len(counts)} presses show in the next drawn frame"
     errors = f"median {median / TANK_LENGTH:.3f}, 99th percentile {worst / TANK_LENGTH:.3f}"
@@ -123,24 +126,26 @@ def findings(bench: Bench) -> Iterator[tuple[bool, str]]:
     yield script < 4, f"{script:.2f} ms of script a frame, {tanks} tanks at {rate:.0f} fps (target under 4)"
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
+def report(description: str, measure: Callable[[Browser, Path, list[str]], Findings], jitter: float) -> int:
+    """A benchmark's command line. `measure` gets a browser, a scratch folder and options for `serve`."""
+    parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--latency", type=float, default=150, help="the round trip, in ms")
-    parser.add_argument("--jitter", type=float, default=0)
+    parser.add_argument("--jitter", type=float, default=jitter)
     options = parser.parse_args()
     chromium = shutil.which(os.environ.get("CHROMIUM", "chromium"))
     with sync_playwright() as playwright, tempfile.TemporaryDirectory() as folder:
         browser = playwright.chromium.launch(
             executable_path=chromium, args=["--disable-gpu", "--disable-quic"]
         )
-        bench = Bench(browser, Path(folder), options.latency, options.jitter)
+        serving = ["--port=0", f"--database={folder}/vimp.db", "--log-level=error"]
+        serving += [f"--latency={options.latency}", f"--jitter={options.jitter}"]
         print(f"Round trip {options.latency:g} ms, jitter {options.jitter:g} ms")
         missed = False
-        for is_met, text in findings(bench):
+        for is_met, text in measure(browser, Path(folder), serving):
             print("ok    " if is_met else "MISSED", text, flush=True)
             missed |= not is_met
     return int(missed)
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(report(__doc__, findings, jitter=0))

@@ -3,32 +3,26 @@
 Run with `python -m bench.contacts [--latency MS] [--jitter MS]`. It exits with 1 if a target is missed.
 """
 
-import argparse
 import contextlib
 import json
-import os
 import re
-import shutil
 import sys
-import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from playwright.sync_api import Browser, Page, sync_playwright
+from playwright.sync_api import Browser, Page
 
 from bench.contacts.shaft import Door, Hero, Lift
-from bench.netcode import started
+from bench.netcode import Findings, report, started
 from plugins.football import Ball, Car
 from plugins.football import plugin as football
 from vimp_host import Box
 from vimp_host.game.entity import shape_of
-from vimp_host.world.shapes import point_distance
+from vimp_host.world.geometry import point_distance
 
 HERE = Path(__file__).parent
 JUMPS = 5
-
-Findings = Iterator[tuple[bool, str]]
 
 
 def hold(page: Page, letter: str, seconds: float) -> list[dict[str, Any]]:
@@ -42,10 +36,8 @@ def half(kind: Any) -> tuple[float, float]:
 
 
 class Bench:
-    def __init__(self, browser: Browser, folder: Path, latency: float, jitter: float) -> None:
-        self._browser, self._folder = browser, folder
-        self._options = ["--port=0", f"--database={folder / 'vimp.db'}", "--log-level=error"]
-        self._options += [f"--latency={latency}", f"--jitter={jitter}"]
+    def __init__(self, browser: Browser, folder: Path, serving: list[str]) -> None:
+        self._browser, self._folder, self._serving = browser, folder, serving
 
     def ball(self) -> Findings:
         # Both teams start level with the ball, so holding `forward` hits it at nearly full speed.
@@ -100,7 +92,7 @@ class Bench:
     @contextlib.contextmanager
     def _playing(self, *arguments: str) -> Iterator[Page]:
         with (
-            started("serve", *arguments, *self._options) as server,
+            started("serve", *arguments, *self._serving) as server,
             self._browser.new_page(viewport={"width": 640, "height": 360}) as page,
         ):
             page.goto(next(it[0] for line in server.stdout or () if (it := re.search(r"http\S+/play", line))))
@@ -112,25 +104,11 @@ class Bench:
             yield page
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--latency", type=float, default=150, help="the round trip, in ms")
-    parser.add_argument("--jitter", type=float, default=20)
-    options = parser.parse_args()
-    chromium = shutil.which(os.environ.get("CHROMIUM", "chromium"))
-    with sync_playwright() as playwright, tempfile.TemporaryDirectory() as folder:
-        browser = playwright.chromium.launch(
-            executable_path=chromium, args=["--disable-gpu", "--disable-quic"]
-        )
-        bench = Bench(browser, Path(folder), options.latency, options.jitter)
-        print(f"Round trip {options.latency:g} ms, jitter {options.jitter:g} ms")
-        missed = False
-        for measure in bench.ball, bench.shaft, bench.script_time:
-            for is_met, text in measure():
-                print("ok    " if is_met else "MISSED", text, flush=True)
-                missed |= not is_met
-    return int(missed)
+def findings(browser: Browser, folder: Path, serving: list[str]) -> Findings:
+    bench = Bench(browser, folder, serving)
+    for measure in bench.ball, bench.shaft, bench.script_time:
+        yield from measure()
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(report(__doc__, findings, jitter=20))

@@ -5,52 +5,60 @@ import json
 import os
 import platform
 import re
-import subprocess
 import sys
 from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
-from statistics import median
 from typing import Any
 
 from bench.cost import plot, report
-from bench.cost.processes import COLYSEUS, FLOOR, FLOOR_5, FORMAT_5, OURS, install_packages
+from bench.cost.processes import (
+    COLYSEUS,
+    FLOOR,
+    FORMAT_5,
+    OTHER,
+    OURS,
+    PURE,
+    TLS,
+    install_packages,
+    node_version,
+)
 from bench.cost.profiling import profile
 from bench.cost.runs import Run, measure, measure_idle
+from bench.cost.scene import CROWD, TANKS
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m bench.cost", description=__doc__)
     add = parser.add_argument
-    add("--rooms", type=_count, nargs="+", default=[1, 5, 10], help="room counts (default: 1 5 10)")
-    add("--runs", type=_count, default=3, help="runs of each server at each count (default: 3)")
+    add("--rooms", type=_count, nargs="+", default=[5], help="counts of tank rooms (default: 5)")
+    add("--runs", type=_count, default=5, help="runs of each server (default: 5)")
     add("--seconds", type=_count, default=10, help="length of a measurement (default: 10)")
     add("--warm-up", type=_count, default=15, help="seconds of play before it, for Node (default: 15)")
-    add("--quick", action="store_true", help="leave out format 5 and the idle servers")
+    add("--quick", action="store_true", help="leave out the floor, format 5, TLS and the idle servers")
     add("--json", type=Path, default=Path("build/cost.json"), help="every run (default: %(default)s)")
     add("--plot", type=Path, default=Path("build/cost.svg"), help="the plot (default: %(default)s)")
-    add("--profile", action="store_true", help="only profile our server, at the largest room count")
-    add("--against", metavar="PYTHON", help="only compare with the vimp-host that this interpreter has")
+    add("--profile", choices=["tanks", "crowd"], help="only profile our server on that scene")
+    add("--against", metavar="PYTHON", help="also run this interpreter's vimp-host, and our own plain Python")
     options = parser.parse_args()
     if platform.system() != "Linux":
         sys.exit("This benchmark needs Linux, to pin processes to cores and read their CPU clocks.")
 
     install_packages()
     if options.profile:
-        print(profile(max(options.rooms), options.seconds))
-        return
-    if options.against:
-        _compare(options)
+        scene, rooms = (CROWD, 1) if options.profile == "crowd" else (TANKS, max(options.rooms))
+        print(profile(scene, rooms, options.seconds))
         return
     machine, runs = _machine(), []
     for number in range(options.runs):
         for run in _one_pass(number, options):
             runs.append(run)
-            figures = f"{run.rooms} rooms, {run.server}: {run.cpu:.2f}% CPU, {run.megabytes:.0f} MB"
+            what = f"{report.title_of(run.rooms, run.game)}, {run.server}"
+            figures = f"{what}: {run.cpu:.2f}% CPU, {run.megabytes:.0f} MB"
             print(f"[{number + 1}/{options.runs}] {figures}", *run.problems, sep="; ", file=sys.stderr)
 
     results = {
-        "version": 1,
+        "version": 2,
         "machine": machine,
         "seconds": options.seconds,
         "warmUp": options.warm_up,
@@ -67,31 +75,21 @@ def main() -> None:
 
 def _one_pass(number: int, options: argparse.Namespace) -> Iterator[Run]:
     timing = options.warm_up, options.seconds
+    # They take turns to go first, so that a drift in the machine's speed favours neither.
+    turn = -1 if number % 2 else 1
     for rooms in options.rooms:
-        # They take turns to go first, so that a drift in the machine's speed favours neither.
-        order = (COLYSEUS, OURS) if number % 2 else (OURS, COLYSEUS)
-        pair = {name: measure(name, rooms, *timing) for name in order}
+        pair = {name: measure(name, rooms, *timing) for name in (OURS, COLYSEUS)[::turn]}
         yield from pair.values()
-        yield measure(FLOOR, rooms, *timing, like=pair[OURS])
+        if not options.quick:
+            yield measure(FLOOR, rooms, *timing, like=pair[OURS])
+    for name in (PURE, OTHER)[::turn] if options.against else ():
+        python = options.against if name == OTHER else sys.executable
+        yield measure(name, report.COMPARED_ROOMS, *timing, python=python)
+    for name in (OURS, COLYSEUS)[::turn]:
+        yield measure(name, 1, *timing, CROWD)
     if not options.quick:
-        yield (plain := measure(FORMAT_5, 1, *timing))
-        yield measure(FLOOR_5, 1, *timing, like=plain)
-        yield from measure_idle(options.seconds)
-
-
-def _compare(options: argparse.Namespace) -> None:
-    for name, rooms in [*((OURS, rooms) for rooms in options.rooms), *[(FORMAT_5, 1)] * (not options.quick)]:
-        ratios = []
-        for number in range(options.runs):
-            cpu = {}
-            for python in (sys.executable, options.against)[:: -1 if number % 2 else 1]:
-                run = measure(name, rooms, options.warm_up, options.seconds, python=python)
-                if run.problems:
-                    sys.exit(f"The run of {python} is void: {'; '.join(run.problems)}")
-                cpu[python] = run.cpu
-            ratios.append(cpu[sys.executable] / cpu[options.against])
-        spread = f"{min(ratios):.2f} to {max(ratios):.2f}"
-        print(f"{name}, {rooms} rooms: our CPU ÷ theirs is {median(ratios):.2f} ({spread})")
+        yield from (measure(name, report.COMPARED_ROOMS, *timing) for name in (FORMAT_5, TLS))
+        yield from () if number else measure_idle(options.seconds)
 
 
 def _count(text: str) -> int:
@@ -107,7 +105,7 @@ def _machine() -> dict[str, Any]:
         "cores": len(os.sched_getaffinity(0)),
         "load": round(os.getloadavg()[0], 1),
         "python": platform.python_version(),
-        "node": subprocess.check_output(["node", "--version"], text=True).strip(),
+        "node": node_version(),
     }
 
 

@@ -3,13 +3,17 @@
 //   createRoom()              gives whatever `join` needs
 //   join(room, seat, player)  gives the open socket; calls player.onFrame() for each frame
 //   key(player, name, down)   gives the message to send
-//   replay(messages)          decodes one player's messages, and yields {tanks: [[id, x, y]], shots} for each
+//   aim(player, x, y)         the same, for the pointer
+//   replay(messages)          decodes one player's messages, and yields {actors: [[id, x, y]], shots, pellets} for each
 
 import { once } from 'node:events';
-import { pack, unpack } from '@colyseus/msgpackr';
+import { decode } from '@colyseus/schema';
 import { Protocol, SchemaSerializer } from '@colyseus/sdk';
+import { pack, unpack } from 'msgpackr';
 import WebSocket from 'ws';
+import { SYNC_FORMAT_VERSION } from '../../vimp_host/web/wire/codes.js';
 import { FrameReader } from '../../vimp_host/web/wire/frames.js';
+import { SyncReader } from '../../vimp_host/web/wire/sync.js';
 
 // A browser draws about this many frames behind the newest, and says so for lag compensation.
 const VIEW_DELAY = 3;
@@ -32,24 +36,43 @@ async function open(url, protocols, player, receive) {
   return socket;
 }
 
-function vimpKey(player, name, down) {
-  const view = down ? `:${Math.max(0, player.frameSeq - VIEW_DELAY)}` : '';
-  return `[5,"${player.sent}:${down ? 'down' : 'up'}:${name}${view}",${Math.round(performance.now())}]`;
+const HOVERING = 4;
+const drawnFrame = (player) => Math.max(0, player.frameSeq - VIEW_DELAY);
+const vimpInput = (player, text) => `[5,"${player.sent}:${text}",${Math.round(performance.now())}]`;
+const vimpKey = (player, name, down) => vimpInput(player, down ? `down:${name}:${drawnFrame(player)}` : `up:${name}`);
+
+function* replaySync(schema, frames) {
+  const reader = new SyncReader(schema);
+  let pellets = 0;
+  for (const frame of frames) {
+    const changes = frame ? reader.read(frame).changes : [];
+    const of = (...keys) => changes.filter(({ key }) => keys.includes(key));
+    for (const { type } of of('pellet')) pellets += { add: 1, enter: 1, remove: -1, leave: -1 }[type] ?? 0;
+    yield { actors: of('tank', 'cell').map(({ id, values: [x, y] }) => [id, x, y]), shots: of('shot').length, pellets };
+  }
 }
 
-const vimp = (url, protocols) => ({
-  createRoom: () => post(`${url}api/rooms`, { game: 'tanks' }),
+function* replayOlder(schema, frames) {
+  const reader = new FrameReader(schema);
+  for (const frame of frames) {
+    const { tank = {}, shot = [] } = frame ? reader.read(frame).snapshot : {};
+    yield { actors: Object.entries(tank).flatMap(([id, row]) => (row ? [[id, row[0], row[1]]] : [])), shots: shot.length };
+  }
+}
+
+const vimp = (url, game, protocols) => ({
+  createRoom: () => post(`${url}api/rooms`, { game }),
 
   async join(room, seat, player) {
     const { token } = await post(`${url}api/guest`);
     const answers = {
       0: () => [0, { extended: true }],
-      1: () => [1, { name: `Player${seat}`, model: 'm1', token }],
+      1: () => [1, { name: `Player${seat}`, ...(game === 'tanks' && { model: 'm1' }), token }],
       2: () => [2],
       3: () => [3],
       4: () => [4],
-      10: (id) => [8, id],
-      19: () => [7, ['teamChange', `team${1 + (seat % 2)}`]],
+      10: (id) => [8, id, Math.round(performance.now())],
+      ...(game === 'tanks' && { 19: () => [7, ['teamChange', `team${1 + (seat % 2)}`]] }),
     };
     return open(`${url}game?room=${room.id}`, protocols, player, (socket, data, isBinary) => {
       if (isBinary) {
@@ -62,19 +85,19 @@ const vimp = (url, protocols) => ({
   },
 
   key: vimpKey,
+  aim: (player, x, y) => vimpInput(player, `aim:${x}:${y}:${HOVERING}:${drawnFrame(player)}`),
 
-  *replay(messages) {
-    const reader = new FrameReader(JSON.parse(messages[0].data)[1].snapshot);
-    for (const { data, isBinary } of messages) {
-      const { tank = {}, shot = [] } = isBinary ? reader.read(new Uint8Array(data).buffer).snapshot : {};
-      const tanks = Object.entries(tank).flatMap(([id, row]) => (row ? [[id, row[0], row[1]]] : []));
-      yield { tanks, shots: shot.length };
-    }
+  replay(messages) {
+    const frames = messages.map(({ data, isBinary }) => isBinary && new Uint8Array(data).buffer);
+    const isSync = messages.some(({ data, isBinary }) => isBinary && data[1] === SYNC_FORMAT_VERSION);
+    return (isSync ? replaySync : replayOlder)(JSON.parse(messages[0].data)[1].snapshot, frames);
   },
 });
 
-const colyseus = (url) => ({
-  createRoom: () => post(`${url}matchmake/create/tanks`),
+const colyseusMessage = (type, payload) => Buffer.concat([Buffer.of(Protocol.ROOM_DATA), pack(type), pack(payload)]);
+
+const colyseus = (url, game) => ({
+  createRoom: () => post(`${url}matchmake/create/${game}`),
 
   async join(room, seat, player) {
     // Creating a room reserves its first seat.
@@ -85,26 +108,31 @@ const colyseus = (url) => ({
     });
   },
 
-  key: (_, name, down) => Buffer.concat([Buffer.of(Protocol.ROOM_DATA), pack('key'), pack({ name, down })]),
+  key: (_, name, down) => colyseusMessage('key', { name, down }),
+  aim: (_, x, y) => colyseusMessage('aim', [x, y]),
 
   *replay(messages) {
     const serializer = new SchemaSerializer();
+    let pellets = 0;
     for (const { data } of messages) {
       const at = { offset: 1 };
-      let [tanks, shots] = [[], 0];
+      let [actors, shots] = [[], 0];
       if (data[0] === Protocol.JOIN_ROOM) {
         // The schema follows two short strings: a token and the serializer's name.
         for (let skipped = 0; skipped < 2; skipped++) at.offset += 1 + data[at.offset];
-        serializer.handshake(data, at);
+        const length = decode.number(data, at);
+        serializer.handshake(data.subarray(0, at.offset + length), at);
       } else if (data[0] === Protocol.ROOM_STATE) {
         serializer.setState(data, at);
       } else if (data[0] === Protocol.ROOM_STATE_PATCH) {
         serializer.patch(data, at);
-        tanks = [...serializer.getState().tanks.entries()].map(([id, { x, y }]) => [id, x, y]);
+        const state = serializer.getState();
+        actors = [...(state.tanks ?? state.cells ?? [])].map(([id, { x, y }]) => [id, x, y]);
+        pellets = state.pellets?.size;
       } else if (data[0] === Protocol.ROOM_DATA) {
         shots = unpack(data.subarray(1 + pack('shots').length)).length;
       }
-      yield { tanks, shots };
+      yield { actors, shots, pellets };
     }
   },
 });
@@ -117,8 +145,9 @@ const floor = (url) => ({
 });
 
 export const DIALECTS = {
-  compact: (url) => vimp(url, ['vimp.compact']),
-  format5: (url) => vimp(url, []),
+  // Each version of vimp-host picks the one that its own page speaks.
+  page: (url, game) => vimp(url, game, ['vimp.sync', 'vimp.compact']),
+  format5: (url, game) => vimp(url, game, []),
   colyseus,
   floor,
 };

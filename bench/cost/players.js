@@ -1,4 +1,4 @@
-// The scripted players. Usage: node players.js DIALECT URL ROOMS PLAYERS
+// The scripted players. Usage: node players.js DIALECT URL GAME ROOMS PLAYERS
 //
 // Prints a line once everybody gets frames. The first line on stdin starts the measurement and the second
 // ends it, after which the figures are printed as JSON.
@@ -7,8 +7,8 @@ import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { DIALECTS } from './dialects.js';
 
-const [dialectName, url, roomCount, playerCount] = process.argv.slice(2);
-const dialect = DIALECTS[dialectName](url);
+const [dialectName, url, game, roomCount, playerCount] = process.argv.slice(2);
+const dialect = DIALECTS[dialectName](url, game);
 const KEY_INTERVAL = 100;
 const FRAME_INTERVAL = 1000 / 30;
 const JOIN_PATIENCE = 60_000;
@@ -21,13 +21,21 @@ function seededRandom(seed) {
 }
 
 /** Ten key events a second, of which one is a shot. Reversing now and then gets a tank off a wall. */
-function* script(random) {
+function* drive(player, random) {
   for (let gear = 'forward'; ; ) {
     const turn = random() < 0.5 ? 'left' : 'right';
     const gun = random() < 0.5 ? 'gunLeft' : 'gunRight';
-    yield* [[gear, true], [turn, true], ['fire', true], ['fire', false], [turn, false]];
-    yield* [[gun, true], [turn, true], [gun, false], [turn, false], [gear, false]];
+    const shoot = [[gear, true], [turn, true], ['fire', true], ['fire', false], [turn, false]];
+    const swivel = [[gun, true], [turn, true], [gun, false], [turn, false], [gear, false]];
+    for (const [name, down] of [...shoot, ...swivel]) yield dialect.key(player, name, down);
     gear = gear === 'forward' && random() < 0.4 ? 'back' : 'forward';
+  }
+}
+
+/** Ten aims a second. The pointer swings about far from the cell, so that the players stay spread over the map. */
+function* steer(player, random) {
+  for (let heading = 2 * Math.PI * random(); ; heading += random() - 0.5) {
+    yield dialect.aim(player, Math.round(1e6 * Math.cos(heading)), Math.round(1e6 * Math.sin(heading)));
   }
 }
 
@@ -47,12 +55,12 @@ class Player {
 
   play(seed) {
     const random = seededRandom(seed);
-    const events = script(random);
+    const messages = (game === 'tanks' ? drive : steer)(this, random);
     let due = performance.now() + random() * 10 * KEY_INTERVAL;
     const next = () => {
       this.sent++;
-      this.socket.send(dialect.key(this, ...events.next().value));
-      setTimeout(next, (due += KEY_INTERVAL) - performance.now());
+      this.socket.send(messages.next().value);
+      setTimeout(next, Math.max(1, (due += KEY_INTERVAL) - performance.now()));
     };
     setTimeout(next, due - performance.now());
   }
@@ -75,20 +83,20 @@ async function fillRoom(number) {
   return players;
 }
 
-/** How far each tank drove between two places on a tape, and up to the second; and the shots between them. */
+/** How far each actor went between two places on a tape, and up to the second; the shots; and the pellets in view. */
 function review(tape, from, to) {
   const driven = new Map();
-  let [index, fired] = [0, 0];
-  for (const { tanks, shots } of dialect.replay(tape.slice(0, to))) {
+  let [index, fired, seen] = [0, 0, 0];
+  for (const { actors, shots, pellets = 0 } of dialect.replay(tape.slice(0, to))) {
     const counts = index++ >= from;
-    if (counts) fired += shots;
-    for (const [id, x, y] of tanks) {
+    if (counts) [fired, seen] = [fired + shots, seen + pellets / (to - from)];
+    for (const [id, x, y] of actors) {
       const last = driven.get(id) ?? { x, y, distance: 0, ever: 0 };
       const step = Math.hypot(x - last.x, y - last.y);
       driven.set(id, { x, y, distance: last.distance + (counts ? step : 0), ever: last.ever + step });
     }
   }
-  return { tanks: [...driven.values()], shots: fired };
+  return { actors: [...driven.values()], shots: fired, pellets: seen };
 }
 
 function fail(reason) {
@@ -122,8 +130,9 @@ console.log(
     byteRates: rates('bytes'),
     keyRates: rates('sent'),
     gap: sortedGaps[Math.floor(sortedGaps.length * 0.99)] ?? seconds * 1000,
-    speeds: reviews.flatMap(({ tanks }) => tanks.map(({ distance }) => distance / seconds)),
-    journeys: reviews.flatMap(({ tanks }) => tanks.map(({ ever }) => ever)),
+    speeds: reviews.flatMap(({ actors }) => actors.map(({ distance }) => distance / seconds)),
+    pellets: reviews[0]?.pellets,
+    journeys: reviews.flatMap(({ actors }) => actors.map(({ ever }) => ever)),
     shotRate: reviews.reduce((sum, { shots }) => sum + shots, 0) / seconds / players.length,
     cpu: (cpu.user + cpu.system) / 1e4 / seconds,
   }),

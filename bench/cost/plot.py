@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from bench.cost.processes import COLYSEUS, FLOOR, OURS
-from bench.cost.report import MEASURES, middle, select
+from bench.cost.report import MEASURES, middle, select, title_of
 from bench.cost.runs import Run
 
 _COLORS = {OURS: "#0072b2", COLYSEUS: "#e69f00", FLOOR: "#a0a0a0"}
@@ -16,7 +16,7 @@ def svg(runs: Sequence[Run]) -> str:
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" width="{width}" '
         'font-family="sans-serif" font-size="11" text-anchor="middle">',
-        "<title>What rooms of 30 players cost on each server</title>",
+        "<title>What the same scenes cost on each server</title>",
         f'<rect width="{width}" height="{height}" fill="white"/>',
     ]
     for index, (server, color) in enumerate(_COLORS.items()):
@@ -31,16 +31,17 @@ def svg(runs: Sequence[Run]) -> str:
 
 def _panel(runs: Sequence[Run], measure: str) -> Iterator[str]:
     shown = [run for run in runs if run.rooms and run.server in _COLORS]
-    counts = sorted({run.rooms for run in shown})
+    scenes = dict.fromkeys((run.rooms, run.game) for run in shown)
     scale = _TALLEST / max(getattr(run, measure) for run in shown)
-    group_width = (_PANEL_WIDTH - 2 * _MARGIN) / len(counts)
+    group_width = (_PANEL_WIDTH - 2 * _MARGIN) / len(scenes)
     bar = group_width / (len(_COLORS) + 0.7)
     yield f'<text x="{_PANEL_WIDTH / 2}" y="18" font-weight="bold">{MEASURES[measure]}</text>'
-    for column, rooms in enumerate(counts):
+    for column, scene in enumerate(scenes):
         centre = _MARGIN + (column + 0.5) * group_width
-        yield f'<text x="{centre:.1f}" y="{_BASELINE + 16}">{rooms} room{"s" * (rooms > 1)}</text>'
+        yield f'<text x="{centre:.1f}" y="{_BASELINE + 16}">{title_of(*scene)}</text>'
         for place, (server, color) in enumerate(_COLORS.items(), start=-1):
-            group = select(shown, server, rooms)
+            if not (group := select(shown, server, *scene)):
+                continue
             x, value = centre + place * bar, middle(group, measure)
             ends = [_BASELINE - getattr(run, measure) * scale for run in group]
             yield (

@@ -14,16 +14,21 @@ from pathlib import Path
 
 from bench.cost.processes import OURS, playing, serving
 from bench.cost.runs import PYTHON_WARM_UP
+from bench.cost.scene import Scene
 
 _SAMPLE_RATE = 400
 _ROWS = 40
 
 
-def profile(rooms: int, seconds: float) -> str:
+def profile(scene: Scene, rooms: int, seconds: float) -> str:
     py_spy = shutil.which("py-spy", path=Path(sys.executable).parent) or shutil.which("py-spy")
     if not py_spy:
         sys.exit("--profile needs py-spy: pip install py-spy")
-    with serving(OURS) as server, playing(OURS, server, rooms), tempfile.NamedTemporaryFile("r") as samples:
+    with (
+        serving(OURS, scene) as server,
+        playing(OURS, server, rooms, scene),
+        tempfile.NamedTemporaryFile("r") as samples,
+    ):
         time.sleep(PYTHON_WARM_UP)
         options = f"--pid {server.pid} --rate {_SAMPLE_RATE} --duration {max(1, round(seconds))} --format raw"
         command = [py_spy, "record", *options.split(), "--nonblocking", "--output", samples.name]

@@ -4,8 +4,9 @@ from collections.abc import Iterable, Sequence
 from statistics import median
 from typing import NamedTuple
 
-from bench.cost.processes import COLYSEUS, FLOOR, FLOOR_5, FORMAT_5, OURS
+from bench.cost.processes import COLYSEUS, OTHER, OURS, PURE
 from bench.cost.runs import Run
+from bench.cost.scene import CROWD, TANKS
 
 MEASURES = {
     "cpu": "CPU, % of a core",
@@ -13,7 +14,7 @@ MEASURES = {
     "kilobytes": "kB/s a client",
     "gap": "Frame gap p99, ms",
 }
-_COMPARED_ROOMS = 5
+COMPARED_ROOMS = 5
 
 
 class Target(NamedTuple):
@@ -37,8 +38,12 @@ class Target(NamedTuple):
         return "pass, aim met" if self.aim is not None and self.reaches(self.aim) else "pass"
 
 
-def select(runs: Iterable[Run], server: str, rooms: int) -> list[Run]:
-    return [run for run in runs if (run.server, run.rooms) == (server, rooms)]
+def select(runs: Iterable[Run], server: str, rooms: int, game: str) -> list[Run]:
+    return [run for run in runs if (run.server, run.rooms, run.game) == (server, rooms, game)]
+
+
+def title_of(rooms: int, game: str) -> str:
+    return "the crowd" if game == CROWD.game else f"{rooms} tank room{'s' * (rooms > 1)}" if rooms else "idle"
 
 
 def middle(runs: Iterable[Run], measure: str) -> float:
@@ -47,54 +52,39 @@ def middle(runs: Iterable[Run], measure: str) -> float:
 
 def targets(runs: Sequence[Run]) -> list[Target]:
     """Ratios of medians. A target whose runs were not made is left out."""
+    tanks, crowd, idle = (COMPARED_ROOMS, TANKS.game), (1, CROWD.game), (0, TANKS.game)
+    wanted = [
+        ("Colyseus's CPU ÷ ours", "cpu", COLYSEUS, OURS, tanks, 1.5, 2.5),
+        ("Colyseus's CPU ÷ ours", "cpu", COLYSEUS, OURS, crowd, 1.5, 2.5),
+        ("Our bytes ÷ Colyseus's", "kilobytes", OURS, COLYSEUS, tanks, 0.4, 0.3),
+        ("Our bytes ÷ Colyseus's", "kilobytes", OURS, COLYSEUS, crowd, 0.6, 0.4),
+        *(("Our memory ÷ Colyseus's", "megabytes", OURS, COLYSEUS, it, 0.7, 0.5) for it in (tanks, crowd)),
+        *(("Our frame gap p99 ÷ Colyseus's", "gap", OURS, COLYSEUS, it, 1.05, 1.0) for it in (tanks, crowd)),
+        ("Our CPU ÷ Colyseus's", "cpu", OURS, COLYSEUS, idle, 0.25, None),
+        ("Our CPU ÷ the other version's", "cpu", OURS, OTHER, tanks, 1.1, None),
+        ("Our CPU in plain Python ÷ the other version's", "cpu", PURE, OTHER, tanks, 1.25, 1.0),
+    ]
     found = []
-
-    def ratio(
-        name: str,
-        measure: str,
-        top: tuple[str, int],
-        bottom: tuple[str, int],
-        must: float,
-        aim: float | None = None,
-        *,
-        at_least: bool = False,
-        scale: float = 1,
-    ) -> None:
-        if (over := select(runs, *top)) and (under := select(runs, *bottom)):
-            value = scale * middle(over, measure) / max(middle(under, measure), 1e-9)
+    for name, measure, top, bottom, scene, must, aim in wanted:
+        if (over := select(runs, top, *scene)) and (under := select(runs, bottom, *scene)):
+            value = middle(over, measure) / max(middle(under, measure), 1e-9)
             sound = not any(run.problems for run in over + under)
-            found.append(Target(name, value, must, aim, at_least, sound))
-
-    counts = {run.rooms for run in runs if run.server == OURS and run.rooms}
-    rooms = min(counts, key=lambda count: abs(count - _COMPARED_ROOMS))
-    ours, theirs, at = (OURS, rooms), (COLYSEUS, rooms), f"{rooms} room{'s' * (rooms > 1)}"
-    ratio(f"Colyseus's CPU ÷ ours, {at}", "cpu", theirs, ours, 1.5, 2.5, at_least=True)
-    ratio(f"Our bytes a client ÷ Colyseus's, {at}", "kilobytes", ours, theirs, 0.8, 0.5)
-    ratio(f"Our memory ÷ Colyseus's, {at}", "megabytes", ours, theirs, 0.8, 0.5)
-    ratio(f"Our frame gap p99 ÷ Colyseus's, {at}", "gap", ours, theirs, 1.05, 1.0)
-    ratio("Our CPU a room at 10 rooms ÷ at 1", "cpu", (OURS, 10), (OURS, 1), 1.0, scale=1 / 10)
-    ratio("Our idle CPU ÷ Colyseus's", "cpu", (OURS, 0), (COLYSEUS, 0), 0.25)
-    ratio("Our CPU ÷ the floor's, 1 room, format 5", "cpu", (FORMAT_5, 1), (FLOOR_5, 1), 3)
-    if plain := select(runs, FORMAT_5, 1):
-        sound = not any(run.problems for run in plain)
-        name = "Our memory in MB, 1 room, format 5"
-        found.append(Target(name, middle(plain, "megabytes"), 120, None, False, sound))
+            found.append(Target(f"{name}, {title_of(*scene)}", value, must, aim, top == COLYSEUS, sound))
     return found
 
 
 def tables(runs: Sequence[Run]) -> str:
+    groups = dict.fromkeys((run.server, run.rooms, run.game) for run in runs)
     figures = [
-        [server, str(rooms or "idle"), *(_spread(group, measure) for measure in MEASURES)]
-        for rooms in sorted({run.rooms for run in runs})
-        for server in (OURS, COLYSEUS, FLOOR, FORMAT_5, FLOOR_5)
-        if (group := select(runs, server, rooms))
+        [title_of(*group[1:]), group[0], *(_spread(select(runs, *group), measure) for measure in MEASURES)]
+        for group in sorted(groups, key=lambda group: (group[2] == CROWD.game, group[1]))
     ]
     verdicts = [
         [each.name, f"{each.value:.2f}", _limit(each, each.must), _limit(each, each.aim), each.verdict]
         for each in targets(runs)
     ]
     parts = [
-        _table(["Server", "Rooms", *MEASURES.values()], figures),
+        _table(["Scene", "Server", *MEASURES.values()], figures),
         _table(["Target", "Measured", "Must reach", "Aim", "Result"], verdicts),
         "\n".join(
             f"Check failed: {run.server}, {run.rooms}: {text}" for run in runs for text in run.problems

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from statistics import mean
 from typing import Any
 
-from bench.cost import scene
-from bench.cost.processes import COLYSEUS, FLOOR, FLOOR_5, OURS, playing, serving
+from bench.cost.processes import COLYSEUS, FLOOR, OURS, playing, serving
+from bench.cost.scene import CROWD, FRAME_RATE, KEY_RATE, SHOT_RATE, STEP_RATE, TANKS, Scene
 
 # The share of a rate that may be missing. Frames get more because Node's intervals drift, and shots because
 # a short run cuts through the script.
@@ -20,6 +20,8 @@ _SLOWEST_MEAN = 15
 _STUCK_SHARE = 0.1
 # Each tank must have driven its own length since it joined, which is before the measurement starts.
 _SHORTEST_JOURNEY = 8
+# A player in a corner of the crowd's map sees about this many.
+_FEWEST_PELLETS = 10
 # Node collects garbage once, some eight seconds after it starts, and that is not its idle cost.
 _SETTLE_SECONDS = 12
 # Node gets cheaper for a dozen seconds as it compiles. Python needs only time for the tanks to spread out.
@@ -39,6 +41,7 @@ class Run:
     gap: float = 0.0
     checks: dict[str, float] = field(default_factory=dict)
     problems: list[str] = field(default_factory=list)
+    game: str = TANKS.game
 
 
 def measure(
@@ -46,14 +49,16 @@ def measure(
     rooms: int,
     warm_up: float,
     seconds: float,
+    scene: Scene = TANKS,
     like: Run | None = None,
     python: str = sys.executable,
 ) -> Run:
     """A floor sends as many bytes as the run that it is `like`."""
-    has_game = name not in (FLOOR, FLOOR_5)
-    frame_bytes = round(like.kilobytes * 1000 / scene.FRAME_RATE) if like else 0
-    with serving(name, frame_bytes, python) as server, playing(name, server, rooms) as players:
-        time.sleep(warm_up if name == COLYSEUS else min(warm_up, PYTHON_WARM_UP))
+    has_game = name != FLOOR
+    frame_bytes = round(like.kilobytes * 1000 / FRAME_RATE) if like else 0
+    with serving(name, scene, frame_bytes, python) as server, playing(name, server, rooms, scene) as players:
+        # Cells grow, and see further as they do, so a crowd is measured at one age.
+        time.sleep(warm_up if name == COLYSEUS or scene.game == CROWD.game else min(warm_up, PYTHON_WARM_UP))
         ticks = server.ticks() if has_game else 0.0
         players.start_counting()
         started, cpu = time.perf_counter(), server.cpu_seconds()
@@ -62,9 +67,11 @@ def measure(
         megabytes = server.megabytes()
         tick_rate = (server.ticks() - ticks) / (time.perf_counter() - started) / rooms if has_game else None
         seen = players.stop_counting()
-    checks = summarise(seen, tick_rate)
+    checks = summarise(seen, tick_rate, scene.game)
     kilobytes = mean(seen["byteRates"]) / 1000
-    return Run(name, rooms, cpu, megabytes, kilobytes, seen["gap"], checks, problems_of(checks, rooms))
+    return Run(
+        name, rooms, cpu, megabytes, kilobytes, seen["gap"], checks, problems_of(checks, rooms), scene.game
+    )
 
 
 def measure_idle(seconds: float) -> list[Run]:
@@ -79,11 +86,17 @@ def measure_idle(seconds: float) -> list[Run]:
         ]
 
 
-def summarise(seen: dict[str, Any], tick_rate: float | None) -> dict[str, float]:
+def summarise(seen: dict[str, Any], tick_rate: float | None, game: str = TANKS.game) -> dict[str, float]:
     """Rates are a second. Those of frames and keys are of the player who had the fewest."""
     checks = {"frames": min(seen["frameRates"]), "keys": min(seen["keyRates"]), "playersCpu": seen["cpu"]}
     if tick_rate is None:
         return checks
+    if game == CROWD.game:
+        return checks | {
+            "ticks": tick_rate,
+            "pellets": seen["pellets"],
+            "fastestCell": max(seen["speeds"], default=0),
+        }
     return checks | {
         "ticks": tick_rate,
         "shots": seen["shotRate"],
@@ -95,13 +108,15 @@ def summarise(seen: dict[str, Any], tick_rate: float | None) -> dict[str, float]
 
 def problems_of(checks: dict[str, float], rooms: int) -> list[str]:
     least = {
-        "frames": scene.FRAME_RATE * (1 - _FRAME_SLACK),
-        "keys": scene.KEY_RATE * (1 - _SLACK),
-        "ticks": scene.STEP_RATE * (1 - _SLACK),
-        "shots": scene.SHOT_RATE * (1 - _SHOT_SLACK),
-        "movingTanks": rooms * scene.PLAYERS * (1 - _STUCK_SHARE),
-        "drivenTanks": rooms * scene.PLAYERS,
+        "frames": FRAME_RATE * (1 - _FRAME_SLACK),
+        "keys": KEY_RATE * (1 - _SLACK),
+        "ticks": STEP_RATE * (1 - _SLACK),
+        "shots": SHOT_RATE * (1 - _SHOT_SLACK),
+        "movingTanks": rooms * TANKS.players * (1 - _STUCK_SHARE),
+        "drivenTanks": rooms * TANKS.players,
         "meanSpeed": _SLOWEST_MEAN,
+        "pellets": _FEWEST_PELLETS,
+        "fastestCell": _SLOWEST_MEAN,
     }
     return [
         f"{name} is {checks[name]:.4g}, below {limit:.4g}"

@@ -1,15 +1,16 @@
-"""The scene that every server runs, taken from the tanks plugin itself."""
+"""The scenes that every server runs, taken from the plugins themselves."""
 
 import json
-from typing import Any
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
+from plugins import cells
 from vimp_host.game.loading import load_plugin
 from vimp_host.game.preparation import prepare
 from vimp_host.settings.layers import set_layer
 from vimp_host.world.physics.box2d import UNITS_PER_METER, WALL_FRICTION
 
 MAP = "foundry"
-PLAYERS = 30
 STEP_RATE = 120
 FRAME_RATE = 30
 KEY_RATE = 10
@@ -28,22 +29,53 @@ _GAME = {
 ENVIRONMENT = {"VIMP_EXEMPT_ADDRESSES": "127.0.0.1"}
 _SERVER = {
     "server.limits.connectionsPerMinute": 10_000,
+    "server.limits.handshakes": 1000,
     "server.limits.load": 1,
     "server.lobby.roomsPerMinute": 1000,
 }
-ASSIGNMENTS = [f"{key}={json.dumps(value)}" for key, value in (_GAME | _SERVER).items()]
 
 
-def export() -> dict[str, Any]:
-    """What colyseus.js builds its rooms from."""
+class Scene(NamedTuple):
+    game: str
+    players: int
+    """In each room."""
+    map: str | dict[str, object]
+    assignments: list[str]
+    rules: Callable[[], dict[str, Any]]
+
+    def export(self) -> dict[str, Any]:
+        """What Colyseus builds its rooms from."""
+        rates = {"stepRate": STEP_RATE, "frameRate": FRAME_RATE}
+        return {"game": self.game, "players": self.players} | rates | self.rules()
+
+
+def _assignments(values: dict[str, Any]) -> list[str]:
+    return [f"{key}={json.dumps(value)}" for key, value in (values | _SERVER).items()]
+
+
+def _cells_rules() -> dict[str, Any]:
+    plugin = cells.plugin
+    assert plugin.view
+    edge = prepare(plugin).maps["dish"].terrain.width
+    return {
+        "bufferBytes": 4 << 20,
+        "edge": edge,
+        "pellets": round(edge**2 / cells.AREA_A_PELLET),
+        "mass": cells.MASS,
+        "radius": cells.RADIUS,
+        "speed": cells.SPEED,
+        "tints": cells.TINTS,
+        "view": plugin.view.to_json(),
+    }
+
+
+def _tanks_rules() -> dict[str, Any]:
     plugin = load_plugin("tanks")
-    setup = prepare(plugin, [set_layer(ASSIGNMENTS)], map=MAP)
+    setup = prepare(plugin, [set_layer(TANKS.assignments)], map=MAP)
     terrain, constants = setup.maps[MAP].terrain, setup.moves[0].function.__globals__
     look, body = constants["Tank"].look, constants["Tank"].body
     return {
-        "players": PLAYERS,
-        "stepRate": STEP_RATE,
-        "frameRate": FRAME_RATE,
+        "bufferBytes": 16 << 10,
         "unitsPerMeter": UNITS_PER_METER,
         "wallFriction": WALL_FRICTION,
         "walls": [{"x": w.x, "y": w.y, "width": w.width, "height": w.height} for w in terrain.walls[0]],
@@ -83,3 +115,7 @@ def export() -> dict[str, Any]:
         },
         "gun": setup.params["weapons"]["w1"],
     }
+
+
+TANKS = Scene("tanks", 30, MAP, _assignments(_GAME), _tanks_rules)
+CROWD = Scene("cells", 200, "dish", _assignments({}), _cells_rules)

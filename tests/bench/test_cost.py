@@ -5,7 +5,7 @@ from bench.cost.processes import COLYSEUS, FLOOR, OURS
 from bench.cost.runs import Run, problems_of, summarise
 
 RUNS = [
-    *(Run(OURS, 5, cpu, 90, 8, 34) for cpu in (10, 12, 50)),
+    *(Run(OURS, 5, cpu, 90, 5, 34) for cpu in (10, 12, 50)),
     Run(COLYSEUS, 5, 24, 100, 17, 35),
     Run(FLOOR, 5, 5, 25, 8, 34),
 ]
@@ -35,11 +35,11 @@ def test_a_tank_that_drove_and_then_met_a_wall_voids_nothing():
 
 def test_the_plot_labels_each_median():
     labels = [element.text for element in ElementTree.fromstring(plot.svg(RUNS)).iter()]
-    assert {"12.0", "24.0", "5 rooms", "Colyseus"} < set(labels)
+    assert {"12.0", "24.0", "5 tank rooms", "Colyseus"} < set(labels)
 
 
 def test_colyseus_is_given_the_benchmark_map():
-    exported = scene.export()
+    exported = scene.TANKS.export()
     assert len(exported["crates"]) == 20
     assert 80 <= len(exported["walls"]) <= 120
-    assert sum(map(len, exported["spawns"])) == scene.PLAYERS
+    assert sum(map(len, exported["spawns"])) == scene.TANKS.players
