@@ -1,129 +1,110 @@
 import math
 
-from vimp_host import (
-    Bar,
-    Body,
-    Circle,
-    Entity,
-    Event,
-    Game,
-    Key,
-    Keys,
-    Line,
-    Plugin,
-    Respawn,
-    f32,
-    predicted,
-    text_map,
-    u8,
-)
+from vimp_host import *
+
 
 YARD = text_map("""
     ########################
     #..........##..........#
     #.@..................@.#
-    #......o........o......#
-    #...###..........###...#
-    #.@......@....@......@.#
-    #...###..........###...#
-    #......o........o......#
+    #..........o...........#
+    #.@..................@.#
+    #....###........###....#
+    #.@..................@.#
+    #...........o..........#
     #.@..................@.#
     #..........##..........#
     ########################
 """)
 
 
-class Fighter(Entity):
+class Square(Entity):
     x: f32
     y: f32
-    angle: f32
+    angle: radians
     health: u8 = 100
-    loaded_at: float = 0.0  # a plain type: this field stays on the host
-    look = Circle(12, color="player", bar="health")
-    body = Body()
+    look = [Box(24, 24, color="team", bar="health"), Box(18, 6, color="white", offset=(12, 0))]
+    body = Body(Circle(12))
+    shots: int = 0
+    loaded_at: float = 0.0
 
 
-class Medkit(Entity):
+class Bullet(Projectile):
+    speed = 500
+    trigger = "shots"
+    look = Circle(3, color="white")
+
+
+class Sparks(Event):
     x: f32
     y: f32
-    look = Circle(7, color="springgreen")
+    look = Particles(10, "orange")
 
 
-class Tracer(Event):
+class Coin(Entity):
     x: f32
     y: f32
-    x2: f32
-    y2: f32
-    look = Line(2, color="gold")
+    look = Circle(8, color="gold")
 
 
 @predicted
-def move(me: Fighter, keys: Keys, dt: float) -> None:
+def move(me: Square, keys: Keys, dt: float, time: float) -> None:
     me.vx = 220 * (keys.right - keys.left)
     me.vy = 220 * (keys.down - keys.up)
-    if keys.aiming:
-        me.angle = math.atan2(keys.aim_y - me.y, keys.aim_x - me.x)
-    elif me.vx or me.vy:
-        me.angle = math.atan2(me.vy, me.vx)
+    me.angle = math.atan2(keys.aim_y - me.y, keys.aim_x - me.x)
+    if keys.aiming and time >= me.loaded_at:
+        me.loaded_at = time + 0.3
+        me.shots += 1
 
 
-class Shooter(Game):
-    def start(self):
-        self.drop_medkit()
+class Coins(Game):
+    def start(self) -> None:
+        for _ in range(2):
+            self.room.add(Coin(*self.room.map.random_point(self.room.random, margin=16)))
 
-    def drop_medkit(self):
-        self.room.add(Medkit(*self.room.map.random_point(self.room.random, margin=16)))
+    def spawn(self, player: Player, at: Spawn) -> Square:
+        return Square(at.x, at.y)
 
-    def spawn(self, player, at):
-        return Fighter(at.x, at.y, at.angle)
+    def tick(self, dt: float) -> None:
+        for square in self.room.all(Square):
+            for coin in self.room.touching(square, Coin):
+                square.player.score += 1
+                self.room.scores[square.player.team] += 1
+                self.room.remove(coin)
+                self.room.add(Coin(*self.room.map.random_point(self.room.random, margin=16)))
+            square.player.panel["score"] = square.player.score
+        if max(self.room.scores.values()) >= 30:
+            self.room.end_match()
 
-    def tick(self, dt):
-        for player in self.room.players:
-            if not player.alive:
-                continue
-            me = player.actor
-            if (player.keys.fire or player.keys.aiming) and self.room.time >= me.loaded_at:
-                self.shoot(player)
-            for medkit in self.room.touching(me, Medkit):
-                me.health = 100
-                self.room.remove(medkit)
-                self.room.after(5, self.drop_medkit)
-            player.panel["health"] = me.health
+    def on_hit(self, bullet: Bullet, hit: Hit) -> None:
+        self.room.emit(Sparks(hit.x, hit.y))
+        if square := hit.entity:
+            square.health -= 25
+            if square.health == 0:
+                self.room.kill(square.player, by=bullet.player)
 
-    def shoot(self, player):
-        me = player.actor
-        me.loaded_at = self.room.time + 0.4
-        hit = self.room.ray(me.x, me.y, me.angle, 400, Fighter, seen_by=player)
-        self.room.emit(Tracer(me.x, me.y, hit.x, hit.y))
-        if target := hit.entity:
-            target.health = max(0, target.health - 25)
-            if target.health == 0:
-                self.room.kill(target.player, by=player)
+    def think(self, bot: Player) -> list[str]:
+        me, room = bot.actor, self.room
+        for other in room.all(Square):
+            in_sight = room.ray(me.x, me.y, me.angle_to(other), 200, Square, seen_by=bot).entity is other
+            if in_sight and other.player.team != bot.team:
+                bot.aim(other.x + room.random.uniform(-40, 40), other.y + room.random.uniform(-40, 40))
 
-    def think(self, bot):
-        me = bot.actor
-        others = [other for other in self.room.all(Fighter) if other is not me]
-        if not others:
-            return
-        prey = min(others, key=me.distance_to)
-        if self.room.ray(me.x, me.y, me.angle_to(prey), 250, Fighter, seen_by=bot).entity:
-            bot.aim(prey.x + self.room.random.uniform(-40, 40), prey.y + self.room.random.uniform(-40, 40))
-        elif path := self.room.map.path((me.x, me.y, 0), (prey.x, prey.y, 0), radius=13):
-            x, y, _ = path[0]
-            if abs(x - me.x) > 8:
-                yield "right" if x > me.x else "left"
-            if abs(y - me.y) > 8:
-                yield "down" if y > me.y else "up"
+        coin = min(room.all(Coin), key=me.distance_to)
+        path = room.map.path((me.x, me.y, 0), (coin.x, coin.y, 0), radius=12)
+        x, y, _ = path[0] if path else (coin.x, coin.y, 0)
+        wanted = {"left": x < me.x - 8, "right": x > me.x + 8, "up": y < me.y - 8, "down": y > me.y + 8}
+        return [key for key in wanted if wanted[key]]
 
 
 plugin = Plugin(
     "shooter",
-    Shooter,
+    Coins,
     move=move,
-    keys={"fire": Key("Space")},
-    panel={"health": Bar(100)},
-    rules=Respawn(delay=3),
+    panel={"score": 0},
     maps={"yard": YARD},
-    bots=2,
     config={"maxPlayers": 8},
+    pointer="hover",
+    teams=["red", "blue"],
+    bots=2,
 )

@@ -36,12 +36,14 @@ def files(tmp_path_factory):
     for name, text in {
         "yard.tmx": YARD,
         "maps/quarry.tmx": YARD,
-        "match.toml": blocks("docs/configuration.md", "toml")[0],
+        "match.toml": "\n".join(blocks("docs/configuration.md", "toml")),
         "hunter.py": blocks("docs/bots.md", "python")[0],
+        "scenario.json": blocks("docs/replays.md", "json")[0],
         "my_game/game.py": COINS.read_text(),
         "faulty.py": faulty,
+        "docs/examples/phaser/index.html": "",
     }.items():
-        (folder / name).parent.mkdir(exist_ok=True)
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(text)
     (folder / "key.pem").write_bytes(self_signed_certificate())
     shutil.copy(folder / "key.pem", folder / "fullchain.pem")
@@ -74,7 +76,8 @@ def test_the_pages_commands_work(page, files, server, tmp_path):
             try:
                 watched.wait_for("Watch it at http")
             finally:
-                watched.stop()
+                code = watched.stop()
+            assert code == 0, watched.output
         else:
             run = vimp_host if command in ("bot", "load") else in_process
             done = run(command, *words, cwd=tmp_path)

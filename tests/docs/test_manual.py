@@ -3,6 +3,7 @@ import re
 import pytest
 
 from tests.docs.pages import PAGES, ROOT, blocks
+from tests.release.surface import sdk_names
 from vimp_host import Game, Plugin, Room, Rules
 from vimp_host import __all__ as public_names
 from vimp_host.cli.serve import read_settings
@@ -37,7 +38,7 @@ def test_every_toml_example_is_a_valid_config_file(page, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "page", ["docs/bodies.md", "docs/game-info.md", "docs/input.md", "docs/maps.md", "docs/movement.md"]
+    "page", [f"docs/{name}.md" for name in ("api", "bodies", "game-info", "input", "maps", "movement")]
 )
 def test_the_reference_pages_python_runs(page, tmp_path):
     file = tmp_path / "example.py"
@@ -60,3 +61,9 @@ def test_the_reference_names_everything_that_a_game_can_use():
     assert [
         name for name in [*public_names, *members, *Plugin.__annotations__] if name not in {*words, "_"}
     ] == []
+
+
+def test_the_sdks_page_names_every_export_and_member():
+    words = set(re.findall(r"\w+", (ROOT / "docs/sdk.md").read_text("utf-8")))
+    names = [fact.rpartition(".")[2] for fact in sdk_names() if "." in fact and "Listing" not in fact]
+    assert len(names) > 50 and [name for name in names if name not in words] == []

@@ -1,7 +1,10 @@
-"""The examples of the pages on testing, bots and replays."""
+"""The examples of the pages on testing, bots, training, replays and the protocol."""
 
+import asyncio
 import json
 import runpy
+from contextlib import closing
+from itertools import islice
 
 import pytest
 
@@ -9,7 +12,7 @@ from tests.docs.pages import ROOT, blocks
 from tests.server.running import running, serving
 from tests.sim.tools import invoke
 from vimp_host import text_map
-from vimp_host.sim.invariants import NAMES
+from vimp_host.sim.checks.invariants import NAMES
 from vimp_host.testing import Match
 
 STARTER = ROOT / "vimp_host/cli/starter/game.py"
@@ -27,7 +30,7 @@ def test_the_test_kits_examples_pass(index):
     test()
 
 
-def test_the_ten_line_bot_gets_a_kill():
+def test_the_example_bot_gets_a_kill():
     match = Match("tanks")
     bot, _ = match.join("Bot"), match.join("Target")
     bot.play(run("docs/bots.md", 0)["act"])
@@ -39,10 +42,35 @@ async def test_the_async_example_hears_itself():
         assert await run("docs/bots.md", 1)["greet"](server.url) == "Greeter"
 
 
-def test_the_training_example_plays_an_episode_out():
-    names = run("docs/bots.md", 2)
-    assert list(names["truncations"].values()) == [True] * 4
-    assert names["observation"] in names["solo"].observation_space
+async def test_the_polling_example_sees_its_tank_move():
+    def moves(url):
+        with closing(run("docs/bots.md", 2)["drive"](url)) as frames:
+            start = next(filter(None, frames))
+            return any(places != start for places in islice(frames, 600))
+
+    async with running("tanks", bots=0) as server:
+        assert await asyncio.to_thread(moves, server.url)
+
+
+async def test_the_protocols_example_joins_and_gets_sync_frames():
+    def first_frame(url):
+        with closing(run("docs/protocol.md", 0)["frames"](url)) as frames:
+            return next(frames)
+
+    async with running("tanks", bots=0) as server:
+        assert (await asyncio.to_thread(first_frame, server.socket_url))[:2] == bytes([5, 134])
+
+
+def test_the_watching_example_draws_and_saves_an_episode(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert run("docs/training.md", 2)["picture"].shape == (480, 640, 3)
+    assert (tmp_path / "best.replay").exists()
+
+
+def test_the_training_examples_play_an_episode_out():
+    solo = run("docs/training.md", 0)
+    assert solo["truncated"] and solo["observation"] in solo["env"].observation_space
+    assert list(run("docs/training.md", 1)["truncations"].values()) == [True] * 4
 
 
 def test_a_policy_learned_with_numpy_beats_random_play_and_scores_in_a_live_room(tmp_path):
