@@ -7,7 +7,7 @@ import pytest
 
 from tests.conformance.recordings import recording
 from vimp_host.settings.derived import build_client_config, build_core_config, client_defaults
-from vimp_host.settings.game import game_config, host_defaults
+from vimp_host.settings.game import game_config, host_defaults, room_config
 from vimp_host.settings.layers import ConfigError, Layer, deep_merge
 
 CONFIG = recording("config.json")
@@ -18,8 +18,6 @@ ROOM_TYPES = {
     "map": (str,),
     "maps": (dict,),
 }
-CORE_KEYS = {"timeStep", "mapScale", "mapSetId", "mapFallTime", "snapshot", "seed"}
-CORE_KEYS |= {"friendlyFire", "models", "weapons", "playerKeys", "panel"}
 
 
 def each(function):
@@ -89,7 +87,7 @@ def test_room_settings_apply_as_recorded_or_are_refused_by_name(case):
     layers = [Layer("the game", game)]
     if case.get("error"):
         with pytest.raises(ConfigError):
-            game_config(layers, room)
+            room_config(game_config(layers), room)
         return
 
     usable = {key: value for key, value in room.items() if type(value) in ROOM_TYPES.get(key, ())}
@@ -98,9 +96,9 @@ def test_room_settings_apply_as_recorded_or_are_refused_by_name(case):
     for key in sorted(room.keys() - usable.keys()):
         if room[key] is not None or key not in ROOM_TYPES:  # null means "not chosen"
             with pytest.raises(ConfigError, match=f"^room settings: {key} "):
-                game_config(layers, {**usable, key: room[key]})
+                room_config(game_config(layers), {**usable, key: room[key]})
 
-    ours, recorded = game_config(layers, usable).dump(), corrected(case)
+    ours, recorded = room_config(game_config(layers), usable).dump(), corrected(case)
     if "maxPlayers" not in usable and "roomDefaults" in recorded:
         # A case may show this quirk in passing, while it is marked for another.
         recorded = limit_the_room(recorded, case["input"])
@@ -122,14 +120,14 @@ def test_the_client_config_is_built_as_recorded(case):
 @each("buildCoreConfig")
 def test_the_core_config_is_built_as_recorded(case):
     game, overrides = case["input"]["gameConfig"], case["input"].get("overrides") or {}
-    config = game_config([Layer("the game", game)])
-    known = {key: value for key, value in overrides.items() if key in CORE_KEYS}
-    for key in sorted(overrides.keys() - known.keys()):
-        with pytest.raises(ConfigError, match=f"{key} is not a known key"):
-            build_core_config(config, {**known, key: overrides[key]})
-    built = build_core_config(config, known)
+    built = build_core_config(game_config([Layer("the game", game)]))
     assert built["engine"].pop("mapFallTime") > 0
-    for key in {"mapScale", "mapSetId"} - {*game, *known}:  # the original leaves these out
+    for key in {"mapScale", "mapSetId"} - {*game}:  # the original leaves these out
         assert built["engine"].pop(key) == host_defaults().values[key]
     if not case.get("error"):  # the original needs tables that have defaults here
-        assert built == corrected(case)
+        assert without(built, overrides) == without(corrected(case), overrides)
+
+
+def without(halves, overridden):
+    """Only the original lets a caller override the result. Here the config is the one source."""
+    return {name: {key: half[key] for key in half.keys() - overridden} for name, half in halves.items()}

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.sim.watching.tab import Tab
 from vimp_host import GameInfo
 from vimp_host.cli.serve import game_layers, read_settings
 from vimp_host.game.loading import load_plugin
@@ -63,6 +64,10 @@ def test_a_recording_of_0_1_finds_still_entities_as_0_1_did():
     assert replay(FIRST / "orchard.replay", FIRST / "orchard.py") == pytest.approx(852, abs=120)
 
 
+def test_a_recording_of_0_1_keeps_the_tiled_map_as_0_1_read_it():
+    assert replay(FIRST / "courtyard.replay", FIRST / "courtyard.py") == pytest.approx(360, abs=120)
+
+
 def test_a_game_a_config_file_and_a_map_of_0_1_load():
     setup = prepare(load_plugin(FIRST / "game.py"), game_layers(FIRST / "config.toml", ()))
     config, terrain = setup.config, setup.maps["yard"].terrain
@@ -70,3 +75,8 @@ def test_a_game_a_config_file_and_a_map_of_0_1_load():
     assert (config.current_map, terrain.level_count, len(terrain.crates)) == ("yard", 2, 1)
     server = read_settings(FIRST / "config.toml", (), {})
     assert (server.port, server.limits.rooms) == (4000, 20)
+
+
+def test_a_recording_of_0_1_can_be_watched():
+    seen, status = Tab(FIRST / "match.replay", str(FIRST / "game.py")).seek(3000)
+    assert seen.player.name and (status["problem"], status["tick"]) == (None, pytest.approx(360, abs=4))
