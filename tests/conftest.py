@@ -1,10 +1,12 @@
 """Fixtures that any test may use."""
 
 import asyncio
+import atexit
 import gc
 import mimetypes
 import os
 import shutil
+import signal
 import sys
 from pathlib import Path
 
@@ -13,7 +15,6 @@ from hypothesis import HealthCheck, settings
 
 from tests.effort import EFFORT
 from tests.parallel import pytest_collection, pytest_collection_modifyitems  # noqa: F401
-from tests.setups import matches_share_setups  # noqa: F401
 from tests.store.postgres import pgbouncer, pooled_url, postgres, postgres_url  # noqa: F401
 
 ROOT = Path(__file__).parent.parent
@@ -23,14 +24,26 @@ UNWANTED_FEATURES = [
     # This list replaces Playwright's own, so it repeats what keeps the browser offline and predictable.
     *("AimEnabled", "LensOverlay", "MediaRouter", "NetworkTimeServiceQuerying", "OptimizationHints"),
     *("PreconnectToSearch", "DestroyProfileOnBrowserClose", "HttpsUpgrades", "PaintHolding"),
+    "RenderDocument",
+]
+# The shell is Chromium without its windows, and costs far less.
+BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+BROWSER_FLAGS = [
+    *("--disable-gpu", "--disable-quic", "--gamepad-polling-interval=16"),
+    # Fewer processes pass fewer messages.
+    *("--in-process-gpu", "--enable-features=NetworkServiceInProcess2"),
+    f"--disable-features={','.join(UNWANTED_FEATURES)}",
 ]
 
 # Containers often forbid cached bytecode, and then every process that a test starts compiles the package.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 sys.dont_write_bytecode = False
 
+# A shell's background job ignores Ctrl-C, and so would every process that a test starts.
+signal.signal(signal.SIGINT, signal.default_int_handler)
+
 # Python's own threshold has it walk young objects so often that imports take half as long again.
-gc.set_threshold(50_000)
+gc.set_threshold(300_000)
 
 settings.register_profile(
     "seeded",
@@ -46,22 +59,32 @@ settings.load_profile("seeded")
 @pytest.fixture(scope="session", autouse=True)
 def frozen_heap():
     """Spares every garbage collection a walk through all the modules and collected tests."""
-    gc.collect()
     gc.freeze()
-    yield
-    gc.unfreeze()
+    atexit.register(gc.unfreeze)  # Otherwise Box2D's binding reports what was frozen as leaked.
+
+
+@pytest.fixture(scope="session", autouse=True)
+def shared_setups():
+    # Imported late, or the workers would wait while their controller imports the host.
+    from tests.setups import share_setups
+
+    share_setups()
+
+
+def lack(reason):
+    """Skips the test, except in CI, where it fails."""
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
 
 
 @pytest.fixture(scope="session")
 def need():
-    """Finds a program. Without it a test skips, except in CI, where it fails."""
+    """Finds a program, which a test cannot do without."""
 
     def find(*names):
         for name in names:
             if path := shutil.which(name):
                 return path
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{names[0]} is not installed")
-        return None
+        return lack(f"{names[0]} is not installed")
 
     return find
 
@@ -71,11 +94,9 @@ def chromium(need):
     """One browser for the whole run, and Playwright's event loop. Tests ask for `browser`."""
     from playwright.sync_api import sync_playwright
 
-    path = need(os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
-    flags = ["--disable-gpu", "--disable-quic", "--gamepad-polling-interval=16"]
-    flags.append(f"--disable-features={','.join(UNWANTED_FEATURES)}")
+    path = need(os.environ.get("CHROMIUM", BROWSERS[0]), *BROWSERS)
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=path, args=flags)
+        browser = playwright.chromium.launch(executable_path=path, args=BROWSER_FLAGS)
         loop = asyncio.get_running_loop()
         asyncio._set_running_loop(None)
         yield browser, loop

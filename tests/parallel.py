@@ -8,6 +8,10 @@ import pytest
 
 TESTS = Path(__file__).parent
 QUICK_FOLDERS = {TESTS / name for name in ("game", "settings", "wire", "world")}
+LONG_MODULES = {
+    *("test_packaging.py", "sim/test_bundled_games.py", "docs/test_commands.py"),
+    *("web/page/test_layout.py", "web/page/test_playing.py", "web/lobby/test_coming_and_going.py"),
+}
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -22,12 +26,13 @@ def pytest_collection(session):
 
 
 def pytest_collection_modifyitems(config, items):
-    """Mixes modules that wait with modules that compute. Quick ones go last, so that workers end together."""
+    """Mixes modules that wait with modules that compute. Long ones go first and quick ones last, so that
+    workers end together."""
 
     def place(item):
-        return not QUICK_FOLDERS.isdisjoint(item.path.parents), zlib.crc32(
-            item.nodeid.split("::")[0].encode()
-        )
+        module = item.nodeid.split("::")[0].removeprefix("tests/")
+        is_quick = not QUICK_FOLDERS.isdisjoint(item.path.parents)
+        return module not in LONG_MODULES, is_quick, zlib.crc32(module.encode())
 
     if hasattr(config, "workerinput"):
         items.sort(key=place)

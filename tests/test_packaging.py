@@ -10,8 +10,12 @@ from pathlib import Path
 import httpx
 import pytest
 from packaging.requirements import Requirement
+from websockets.sync.client import connect
 
+from tests.cli.command import vimp_host
+from tests.cli.sockets import join, receive
 from tests.server.running import serving
+from vimp_host.testing import Match
 
 ROOT = Path(__file__).parent.parent
 PIP = [sys.executable, "-m", "pip", "-q", "--disable-pip-version-check"]
@@ -19,17 +23,23 @@ ALONE = ["--no-deps", "--no-build-isolation"]
 
 
 @pytest.fixture
-def source(tmp_path):
-    source = tmp_path / "source"
+def source(tmp_path, monkeypatch):
+    """On a machine with no compiler. Every other test runs on a build that had one."""
+    monkeypatch.setenv("CC", "no-such-compiler")
+    source, built = tmp_path / "source", shutil.ignore_patterns("__pycache__", "*.so", "*.pyd")
     for folder in "vimp_host", "plugins", "config":
-        shutil.copytree(ROOT / folder, source / folder, ignore=shutil.ignore_patterns("__pycache__"))
-    for file in "pyproject.toml", "README.md", "LICENSE":
+        shutil.copytree(ROOT / folder, source / folder, ignore=built)
+    for file in "pyproject.toml", "setup.py", "README.md", "LICENSE":
         shutil.copy(ROOT / file, source)
+    # Cython takes seconds over the real file, and then nothing would compile its output.
+    (source / "vimp_host/native/loops.pyx").write_text("")
     return source
 
 
 def wheel(source):
-    subprocess.run([*PIP, "wheel", *ALONE, "--wheel-dir", source.parent, source], check=True)
+    """Straight from the build backend, which pip would start twice. The other test goes through pip."""
+    build = "from setuptools.build_meta import build_wheel; build_wheel('..')"
+    subprocess.run([sys.executable, "-c", build], cwd=source, check=True)
     return next(source.parent.glob("*.whl"))
 
 
@@ -45,7 +55,9 @@ def install_whole(source, requirement):
     subprocess.run([*PIP, "install", *ALONE, "--no-compile", "--target", site, requirement], check=True)
 
     def files(folder):
-        return {file.relative_to(folder) for file in folder.rglob("*") if file.is_file()}
+        return {
+            file.relative_to(folder) for file in folder.rglob("*") if file.is_file() and file.suffix != ".c"
+        }
 
     expected = files(source / "vimp_host") | {
         Path(name, file) for name in ("plugins", "config") for file in files(source / name)
@@ -69,6 +81,14 @@ def test_an_install_from_a_wheel_is_whole_and_its_workers_serve_from_another_dir
     with serving("tanks", "--workers", 2, env={"PYTHONPATH": str(site)}, cold=True) as server:
         for path in "/play", "/config", "/games/tanks/move.js", "/games/tanks/installed.css":
             assert httpx.get(server.url + path, trust_env=False, verify=False).status_code == 200
+        assert "Speed  plain Python" in server.output
+        with connect(server.socket_url, max_queue=None) as ann:
+            join(ann)
+            assert [player["name"] for player in receive(ann, 21)["roster"] if not player["bot"]] == ["Ann"]
+
+    (site / "vimp_host/plugins/siege/assets/installed.css").write_text("")
+    vimp_host("new", "castle", "--from", "siege", env={"PYTHONPATH": str(site)}, cold=True)
+    assert Path("castle/assets/installed.css").exists() and Match("castle").join("Ann").alive
 
 
 @pytest.mark.parametrize(
