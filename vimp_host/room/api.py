@@ -421,4 +421,6 @@ def _timed(call: Callable[..., object], args: Sequence[object]) -> Callable[[], 
 
 
 def _milliseconds(seconds: float) -> float:
+    if callable(seconds):
+        raise UserError("A timer takes its seconds first, as in room.after(2, self.ring)")
     return max(0.0, checked(seconds, "A timer's seconds", -_LONGEST_WAIT, _LONGEST_WAIT)) * 1000

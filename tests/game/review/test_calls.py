@@ -17,6 +17,14 @@ MISTAKES = [
     (in_play("Menu('Shop')"), "Pass it to player.show"),
     (("        self.room.add(gem)\n", ""), "never used. Pass it to room.add", "gem = Gem("),
     (("self.drop_gem)", "self.drop_gem())"), "Write `room.every(2, self.drop_gem)`"),
+    (
+        ("every(2, self.drop_gem)", "every(self.drop_gem, 2)"),
+        "seconds first. Write `room.every(2, self",
+    ),
+    (in_play("self.drop_gem(gem)"), "It takes drop_gem()"),
+    (in_play("self.room.caption('{self.richness} left')"), "`{self.richness}` is shown as it is"),
+    (in_play("miner.job = 'Has {gem.worth}'"), "Put an f before the text"),
+    (in_play("print(miner.player.gems)"), "write `miner.player.panel['gems']`"),
     (("every(2,", "every(2000,"), "For milliseconds, write 2"),
     (("self.drop_gem)", "self.collect)"), "passes 0 arguments to `collect(miner, gem)`"),
     (("dt):\n", "dt):\n        self.room.every(1, self.drop_gem)\n"), "Move it to `start`"),
@@ -108,6 +116,13 @@ def test_lists_classes_and_names_that_are_taken_for_something_else_are_named(tmp
         (('"air": Bar(50)', '"health": Bar(50)'), "the panel's 'health' is never set", "health = "),
     ]
     assert_all_named(tmp_path, mistakes)
+
+
+def test_braces_that_are_meant_are_left_alone(tmp_path):
+    assert told(tmp_path, in_play("miner.job = 'Has {gem.worth}'.format(gem=gem)")) == []
+    assert (
+        told(tmp_path, in_play("fire = self.room.caption('{fire} to throw'), f'{{gem}}'; print(fire)")) == []
+    )
 
 
 def test_a_text_map_takes_no_list(tmp_path):

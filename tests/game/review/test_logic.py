@@ -71,6 +71,10 @@ def test_numbers_in_the_wrong_unit_are_named(tmp_path):
         ((), "undoes gravity", "me.vy"),
         (("health: u8 = 100", "health: u8 = 200"), 'Write bar=("health", 200)', "look = Box"),
         (("me.vy = 200 *", "me.vy = 200 * dt *"), "Leave out `* dt`"),
+        (
+            ("(self, dt):\n", "(self, dt):\n        if self.room.time > self.due: self.due = dt + 2\n"),
+            "Write `self.room.time + 2`",
+        ),
         (("me.vx = 200 *", "me.vx = 4 *"), "For 4 a frame, write 240"),
         (("delay=1", "delay=3000"), "For milliseconds, write 3."),
         (in_hit("dart.vx = 5"), "Set its `angle` and `speed`"),

@@ -29,6 +29,14 @@ MISTAKES = [
     (("    move=move,\n", "", '    trigger = "shots"\n', ""), "Write Plugin(..., move=move)", "def move"),
     (("    rules=Shifts(delay=1),\n", ""), "rules=Shifts()", "class Shifts"),
     (("super().on_death(victim, killer)", "pass"), "the dead stay dead", "def on_death"),
+    (("on_hit(self, dart, hit)", "on_hit(self, hit, dart)"), "Write `def on_hit(self, dart, hit)`"),
+    (("spawn(self, player, at)", "spawn(self, at, player)"), "Write `def spawn(self, player, at)`"),
+    (("(self, victim, killer)", "(self, killer, victim)"), "Write `def on_death(self, victim, killer)`"),
+    (
+        ("    rules=Shifts(delay=1),\n", "", "plugin =", "RULES = Shifts()\nplugin ="),
+        "rules=RULES",
+        "RULES =",
+    ),
     (("def start", "def setup"), "Name it `start`"),
     (("def on_hit", "def on_collision"), "Perhaps you meant 'on_contact'"),
     (("def on_key(self, player, key)", "def on_key(self, key)"), "Write `def on_key(self, player, key)`"),
@@ -53,6 +61,22 @@ MISTAKES = [
 @pytest.mark.parametrize("mistake", MISTAKES, ids=lambda mistake: mistake[1][:40])
 def test_a_mistake_is_named_with_its_line_and_its_fix(tmp_path, mistake):
     assert_named(tmp_path, *mistake)
+
+
+def test_swapped_parameters_and_a_forgotten_map_get_one_message_each(tmp_path):
+    mistakes = [
+        (("on_hit(self, dart, hit)", "on_hit(self, hit, dart)"), "wrong order"),
+        (
+            (
+                *("    maps={", "    # maps={"),
+                *("plugin =", 'PIT = text_map("@M", colors={"M": "red"})\nplugin ='),
+                *in_play("print(self.room.map.symbol_at(1, 1) == 'M')"),
+            ),
+            'Write Plugin(..., maps={"pit": PIT})',
+            "PIT =",
+        ),
+    ]
+    assert_all_named(tmp_path, mistakes)
 
 
 def test_a_bad_key_of_the_config_has_its_line(tmp_path):

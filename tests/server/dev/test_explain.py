@@ -18,7 +18,7 @@ PANEL = 'panel={"score": 0}'
         ),
         (("def start(self) -> None:", "def start(self)  # here"), "SyntaxError: expected ':'"),
         (('Circle(8, color="gold")', "Circle(-8)  # here"), "Circle.radius must be"),
-        (('Circle(8, color="gold")', "Circl(8)  # here"), "Did you mean 'Circle'?"),
+        (('Circle(8, color="gold")', "Circl(8)  # here"), "Perhaps you meant 'Circle'."),
         (('Circle(8, color="gold")', '"gold"  # here'), "is not a look"),
         ((PANEL, 'config={"timers": {\n"mapTim": 1,  # here\n}}'), "the nearest is timers.mapTime"),
         (("return Square(at.x, at.y)", "return 5  # here"), "spawn must return"),

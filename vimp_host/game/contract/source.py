@@ -9,7 +9,7 @@ from functools import lru_cache
 from pathlib import Path
 from types import ModuleType
 
-from vimp_host.game.entity import Record, block_of, field_names, looks_of
+from vimp_host.game.entity import field_names, looks_of
 from vimp_host.game.findings import Findings, error, use_one_of, warning
 from vimp_host.game.game import modules_of
 from vimp_host.game.looks import Sprite
@@ -33,8 +33,6 @@ def check_source(setup: Setup) -> Findings:
             if call in late or _is_unrepeatable(name, module):
                 fix = "Use self.room.random, self.room.time or self.room.after"
                 yield warning("R1", place, f"{name}() makes a match that cannot be replayed", fix)
-            if name.endswith(("room.add", "room.emit")) and call.args:
-                yield from _ownerless(place, call.args[0], module)
             if name.endswith("room.sound") and isinstance(first, str) and first not in sounds:
                 fix = "Emit an event whose look is a Sound, or add it to client.parts.sounds.sounds"
                 yield error("E1", place, f"there is no sound {first!r}", fix)
@@ -75,18 +73,6 @@ def _late(function: ast.FunctionDef) -> Iterator[ast.Call]:
         first, dot, rest = ast.unparse(call.func).partition(".")
         if first in origins and _UNREPEATABLE.fullmatch(origins[first] + dot + rest):
             yield call
-
-
-def _ownerless(place: str, made: ast.expr, module: ModuleType) -> Findings:
-    """What is added or emitted is nobody's actor, so only a field can say whose colour it has."""
-    kind = vars(module).get(ast.unparse(made.func)) if isinstance(made, ast.Call) else None
-    if not (isinstance(kind, type) and issubclass(kind, Record)):
-        return
-    if any(field["name"] == "owner" for field in block_of(kind)["fields"]):
-        return
-    if any("player" in (getattr(it, "color", None), getattr(it, "tint", None)) for it in looks_of(kind)):
-        problem = f"{kind.__name__} has the colour 'player', but is no player's actor"
-        yield warning("C3", place, problem, "Declare `owner: u8`, and set it to the player's id")
 
 
 def _modules(setup: Setup) -> list[ModuleType]:

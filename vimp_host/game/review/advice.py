@@ -79,7 +79,21 @@ def add_advice(error: BaseException) -> None:
     """As a note, which ends its traceback."""
     *_, (frame, line) = [(None, 0), *traceback.walk_tb(error.__traceback__)]
     if frame and (advice := _advice(error, frame, linecache.getline(frame.f_code.co_filename, line))):
-        error.add_note(advice if advice.endswith("?") else f"{advice}.")
+        error.add_note(f"{advice}.")
+
+
+def name_fix(name: str, known: Collection[str], *, is_member: bool) -> str:
+    """For a name that is not defined. `is_member` says that `self` has it."""
+    if is_member:
+        return f"Write `self.{name}`"
+    if name in __import__("vimp_host").__all__:
+        return f"Add `from vimp_host import {name}`"
+    if name in ("math", "dataclasses", "itertools", "functools", "collections"):
+        return f"Add `import {name}`"
+    if name == "random":
+        return "Write `self.room.random`"
+    meant = meant_by(name, known, 0.65)
+    return f"Perhaps you meant {meant!r}" if meant else "Define or import it above this line"
 
 
 def _import_fix(module: str, importer: Path) -> str:
@@ -95,12 +109,8 @@ def _advice(error: BaseException, frame: FrameType, line: str) -> str | None:
         meant = meant_by(unknown[1] or unknown[2], host["__all__"])
         return f"Write {meant!r}" if meant else f"vimp_host has: {', '.join(host['__all__'])}"
     if isinstance(error, NameError) and error.name:
-        if error.name in host["__all__"]:
-            return f"Add `from vimp_host import {error.name}`"
-        if hasattr(frame.f_locals.get("self"), error.name):
-            return f"Write `self.{error.name}`"
-        meant = meant_by(error.name, [*frame.f_locals, *frame.f_globals, *vars(builtins)], 0.65)
-        return f"Did you mean {meant!r}?" if meant else "Define or import it above this line"
+        known = [*frame.f_locals, *frame.f_globals, *vars(builtins)]
+        return name_fix(error.name, known, is_member=hasattr(frame.f_locals.get("self"), error.name))
     if isinstance(error, ModuleNotFoundError) and error.name:
         return _import_fix(error.name, Path(frame.f_code.co_filename))
     if isinstance(error, KeyError) and re.search(r"\.(data|state|keep)\[", line):

@@ -8,10 +8,14 @@ from functools import cached_property
 from typing import Any
 
 from vimp_host.game.entity import Record, key_of, looks_of
+from vimp_host.game.info import GameInfo
 from vimp_host.game.movement import Movement
 from vimp_host.game.review.inference import Inference
 from vimp_host.game.review.source import Source, name_of
+from vimp_host.game.rules import Rules
 from vimp_host.game.setup import Setup
+from vimp_host.game.view import View
+from vimp_host.world.maps.text import text_map
 
 Mistakes = Iterator[tuple[str, str]]
 """Problems, each with its fix."""
@@ -37,6 +41,25 @@ class Context:
     def moves(self) -> dict[Movement, ast.FunctionDef]:
         named = ((self.source.global_value(it), it) for it in self.source.all(ast.FunctionDef))
         return {move: written for move, written in named if isinstance(move, Movement)}
+
+    @cached_property
+    def unpassed(self) -> dict[ast.Name, str]:
+        """Each global that was made for an argument which the plugin lacks, with that argument."""
+        source, plugin, found = self.source, self.setup.plugin, {}
+        has_own_rules = any(it.arg == "rules" for it in source.all(ast.keyword))
+        for target in (it for it in source.all(ast.Name) if it.id not in source.names):
+            if not isinstance(source.scope(target), ast.Module) or source.uses(target.id):
+                continue
+            value, maker = source.global_value(target), getattr(source.assigned(target), "func", None)
+            if isinstance(value, View) and not plugin.view:
+                found[target] = "view"
+            elif isinstance(value, GameInfo) and not plugin.info:
+                found[target] = "info"
+            elif isinstance(value, Rules) and value is not plugin.rules and not has_own_rules:
+                found[target] = "rules"
+            elif source.global_value(maker) is text_map and not plugin.maps:
+                found[target] = "maps"
+        return found
 
     def own_method(self, node: ast.AST) -> Callable[..., Any] | None:
         """The game's method that `self.name` is."""

@@ -40,6 +40,16 @@ _MEMBERS: dict[tuple[type, str], type] = {
 _KIND_ARGUMENT = {"all": 0, "touching": 1, "overlap": 3}
 
 
+def reordered(hook: ast.FunctionDef, due: list[str]) -> list[str] | None:
+    """Its parameters as they were meant, if one has the name that is `due` in another place."""
+    given = [it.arg for it in hook.args.args]
+    if len(given) != len(due) or hook.name == "on_contact":
+        return None
+    own = iter(it for it in given if it not in due)
+    meant = [it if it in given else next(own) for it in due]
+    return None if meant == given else meant
+
+
 class Inference:
     """An answer lists every class that the expression may be an instance of. `object` is anything."""
 
@@ -164,7 +174,9 @@ class Inference:
             if index == 0 or (index == 1 and "action" in decorators):
                 return [Player if index else owner]
             if inspect.isfunction(hook):
-                return [_OF_HOOKS.get(it, object) for it in hook.__code__.co_varnames[index : index + 1]]
+                due = [*inspect.signature(hook).parameters]
+                meant = reordered(function, due) or [it.arg for it in function.args.args]
+                return [_OF_HOOKS.get(it, object) for it in due[meant.index(parameter.arg) :][:1]]
             return self._passed(source.reads(function.name), index - 1)
         if isinstance(holder, ast.ClassDef):
             return _UNKNOWN

@@ -13,6 +13,7 @@ from vimp_host.game.review.rules.interaction import check_interaction
 from vimp_host.game.review.rules.logic import check_logic
 from vimp_host.game.review.rules.names import check_names
 from vimp_host.game.review.rules.places import check_places
+from vimp_host.game.review.rules.scopes import check_scopes
 from vimp_host.game.review.rules.script import check_script
 from vimp_host.game.review.rules.units import check_units
 from vimp_host.game.review.rules.values import check_values
@@ -23,6 +24,7 @@ from vimp_host.game.setup import Setup
 _PARTS = (
     check_fields,
     check_wiring,
+    check_scopes,
     check_attributes,
     check_calls,
     check_names,

@@ -7,7 +7,7 @@ import linecache
 import os
 import sys
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from importlib.util import resolve_name
 from pathlib import Path
 from types import ModuleType
@@ -90,6 +90,9 @@ class Source:
             case ast.Attribute(owner, name) if isinstance(module := self.global_value(owner), ModuleType):
                 return vars(module).get(name)
         return None
+
+    def globals_at(self, node: ast.AST) -> Iterable[str]:
+        return vars(self._module_of(node))
 
     def definition(self, kind: type) -> ast.ClassDef | None:
         named = (it for it in self.all(ast.ClassDef) if it.name == kind.__name__)

@@ -3,6 +3,7 @@
 import ast
 import inspect
 import re
+from collections.abc import Callable
 from typing import Any
 
 from vimp_host.game.entity import Entity, Event, Record, field_names
@@ -23,6 +24,7 @@ _USES: dict[Any, str] = {
     Button | Menu: "Pass it to player.show",
     Look: "Make it the `look` of a class. For a sound or a burst, emit an event that has that look",
 }
+_BRACES = re.compile(r"\{(\w+)([^{}]*)\}")
 _TIMERS = ("after", "every", "countdown")
 
 
@@ -36,6 +38,7 @@ def check_calls(game: Context) -> Findings:
             yield game.source.warn("G2", node, f"`{ast.unparse(node)}` is not called", "Add brackets")
     yield from _keys_as_a_table(game)
     yield from _lists(game)
+    yield from _plain_braces(game)
 
 
 def _lists(game: Context) -> Findings:
@@ -112,8 +115,9 @@ def _mistakes(call: ast.Call, game: Context) -> Mistakes:
             is_own = any(game.source.method(it, call.func.attr) for it in kinds)
             yield from () if is_own else _measures(call, game)
         owner = next((it for it in (Player, Terrain) if game.types.is_a(call.func.value, it)), owner)
-    function = getattr(owner, "__init__" if is_ours else name_of(call.func), None)
-    if not (owner and inspect.isfunction(function)) or _is_spread(call):
+    function = getattr(owner, "__init__" if is_ours else name_of(call.func), None) if owner else None
+    function = function or _checkable_method(call.func, game)
+    if not inspect.isfunction(function) or _is_spread(call):
         return
     keywords = {str(it.arg): it.value for it in call.keywords}
     if wrong := misfit(function, name_of(call.func), 1 + len(call.args), keywords):
@@ -122,6 +126,13 @@ def _mistakes(call: ast.Call, game: Context) -> Mistakes:
         given = inspect.signature(function).bind(None, *call.args, **keywords).arguments
         yield from _of_room(method, given, game)
         yield from _timer(call, method, given, game) if method in _TIMERS else ()
+
+
+def _checkable_method(node: ast.expr, game: Context) -> Callable[..., Any] | None:
+    """Of the game's own. A decorator may change what it takes, and a missing `self` has its own warning."""
+    own = None if game.source.writes(name_of(node)) else game.own_method(node)
+    is_plain = own and own.__code__.co_varnames[:1] == ("self",) and not hasattr(own, "__wrapped__")
+    return own if is_plain else None
 
 
 def _place(first: ast.expr, game: Context) -> Mistakes:
@@ -177,8 +188,6 @@ def _of_argument(method: str, name: str, node: ast.expr, game: Context) -> Mista
     elif name in _PLAYERS and types.is_a(node, Entity):
         fix = "To take an entity away, call room.remove. For an actor, pass" if name == "victim" else "Pass"
         yield f"takes a player, and {shown} is an entity", f"{fix} its `.player`"
-    elif name in ("text", "message") and method != "caption" and _lacks_f(node, game):
-        yield "shows the braces as they are", "Put an f before the text"
     elif name in ("entity", "target") and types.is_a(node, Player):
         yield f"takes an entity, and {shown} is a player", "Pass their `.actor`"
     elif name in ("entity", "event") and isinstance(value, type):
@@ -210,9 +219,21 @@ def _of_kind(node: ast.expr, game: Context) -> Mistakes:
         yield f"takes one class, not {shown}", "Pass the class itself, or a base of several"
 
 
-def _lacks_f(node: ast.expr, game: Context) -> bool:
-    names = {name_of(it) for it in ast.walk(game.source.scope(node))}
-    return any(word in names for text in texts_in(node) for word in re.findall(r"\{(\w+)[^{}]*\}", text))
+def _plain_braces(game: Context) -> Findings:
+    """Where the game fills in templates itself, only text that goes straight to the room is judged."""
+    source = game.source
+    has_templates = any(map(source.reads, ("format", "format_map", "replace")))
+    for node in (it for it in source.all(ast.Constant) if isinstance(it.value, str) and "{" in it.value):
+        holder, scope = source.parent(node), source.scope(node)
+        method = game.types.room_method(holder or node)
+        if isinstance(holder, ast.Expr | ast.JoinedStr) or (has_templates and not method):
+            continue
+        names = set() if isinstance(scope, ast.Module) else {name_of(it) for it in ast.walk(scope)}
+        # A lone word in a caption is a key's name, which rule G3 sees to.
+        keys = names if method == "caption" else game.setup.config.player_keys
+        meant = (it for it in _BRACES.finditer(str(node.value)) if it[2] or it[1] not in keys)
+        if braces := next((it[0] for it in meant if it[1] in names), None):
+            yield source.warn("G2", node, f"`{braces}` is shown as it is", "Put an f before the text")
 
 
 def _is_kind(kind: type, base: type) -> bool:
@@ -221,12 +242,15 @@ def _is_kind(kind: type, base: type) -> bool:
 
 def _timer(call: ast.Call, method: str, given: dict[str, Any], game: Context) -> Mistakes:
     source, callback = game.source, given["call"]
-    if isinstance(callback, ast.Call) and game.own_method(callback.func):
+    if game.own_method(given["seconds"]) or isinstance(given["seconds"], ast.Lambda):
+        parts = ", ".join(map(ast.unparse, [callback, given["seconds"], *given.get("args", ())]))
+        yield "takes the seconds first", f"Write `room.{method}({parts})`"
+    elif isinstance(callback, ast.Call) and game.own_method(callback.func):
         written = source.method(game.setup.plugin.game, name_of(callback.func))
         if written and not any(isinstance(it, ast.Return) and it.value for it in ast.walk(written)):
             parts = ", ".join(map(ast.unparse, [given["seconds"], callback.func, *callback.args]))
             yield f"is given the result of `{ast.unparse(callback)}`", f"Write `room.{method}({parts})`"
-    elif (own := game.own_method(callback)) and misfit(own, "", 1 + len(given.get("args", ())), ()):
+    elif (own := _checkable_method(callback, game)) and misfit(own, "", 1 + len(given.get("args", ())), ()):
         count, parameters = len(given.get("args", ())), ", ".join([*inspect.signature(own).parameters][1:])
         problem = f"passes {count} arguments to `{own.__name__}({parameters})`"
         yield problem, "Its arguments go after it, as in room.after(2, self.revive, player)"

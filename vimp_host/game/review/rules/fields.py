@@ -31,6 +31,25 @@ def check_fields(game: Context) -> Findings:
             yield from rule(kind, game)
     yield from _baseless(game)
     yield from _unlisted(game)
+    yield from _ownerless(game)
+
+
+def _ownerless(game: Context) -> Findings:
+    """What is added or emitted is nobody's actor, so only a field can say whose colour it has."""
+    source, spawn = game.source, game.source.method(game.setup.plugin.game, "spawn")
+    for call in (it for it in source.all(ast.Call) if _is_put_in_room(it)):
+        kind = game.types.value(getattr(call.args[0], "func", None)) if call.args else None
+        # Rule G4 names an actor that `spawn` adds.
+        is_actor = kind is game.setup.actor and source.scope(call) is spawn
+        if kind not in game.setup.kinds or is_actor or "owner" in game.sent(kind):
+            continue
+        if any("player" in (getattr(it, "color", None), getattr(it, "tint", None)) for it in looks_of(kind)):
+            problem = f"{kind.__name__} has the colour 'player', but is no player's actor"
+            yield source.warn("C3", call, problem, "Declare `owner: u8`, and set it to the player's id")
+
+
+def _is_put_in_room(call: ast.Call) -> bool:
+    return name_of(call.func) in ("add", "emit") and name_of(getattr(call.func, "value", call)) == "room"
 
 
 def _baseless(game: Context) -> Findings:

@@ -133,7 +133,7 @@ def _teams(game: Context) -> Iterator[tuple[ast.AST, _Names]]:
 
 def _of_maps(game: Context) -> Iterator[tuple[ast.AST, _Names]]:
     source, maps = game.source, game.setup.maps
-    if source.reads("replace_map"):
+    if source.reads("replace_map") or "maps" in game.unpassed.values():
         return
     symbols = {it for map in maps.values() for it in table_at(map.terrain.data, "symbols").values()}
     hint = 'text_map(..., colors={"{}": "green"}). For walls, call `is_open`'

@@ -17,7 +17,7 @@ _DELAY_IN_MILLISECONDS = 500
 
 
 def check_units(game: Context) -> Findings:
-    for rule in _degrees, _distances, _bars, _speeds, _crawls, _races, _upside_down, _delay:
+    for rule in _degrees, _distances, _bars, _speeds, _crawls, _races, _upside_down, _delay, _deadlines:
         yield from rule(game)
 
 
@@ -147,6 +147,20 @@ def _delay(game: Context) -> Findings:
     if isinstance(delay, int | float) and _DELAY_IN_MILLISECONDS <= delay < math.inf:
         fix = f"For milliseconds, write {delay / 1000:g}"
         yield warning("G8", "Plugin(rules=)", f"keeps the dead waiting for {delay:g} seconds", fix)
+
+
+def _deadlines(game: Context) -> Findings:
+    """A field that is compared with the time, but is set from `dt`."""
+    source = game.source
+    for test in source.all(ast.Compare):
+        sides = {name_of(it) for it in (test.left, *test.comparators)}
+        for write in (it for name in sorted(sides) if "time" in sides for it in source.writes(name)):
+            match source.assigned(write):
+                case ast.BinOp(ast.Name("dt"), ast.Add(), wait) | ast.BinOp(wait, ast.Add(), ast.Name("dt")):
+                    if game.types.number(wait):
+                        now = "time" if source.scope(write) in game.moves.values() else "self.room.time"
+                        fix = f"Write `{now} + {ast.unparse(wait)}`"
+                        yield source.warn("G8", write, "`dt` is the length of a tick, and not the time", fix)
 
 
 def _is_step(value: ast.expr | None, speed: str) -> bool:

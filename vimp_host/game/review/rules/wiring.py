@@ -13,9 +13,9 @@ from vimp_host.game.movement import Movement
 from vimp_host.game.plugin import Bar, Plugin, moves_of
 from vimp_host.game.review.advice import misfit
 from vimp_host.game.review.context import Context
+from vimp_host.game.review.inference import reordered
 from vimp_host.game.review.source import name_of, texts_in
 from vimp_host.game.rules import Elimination, Respawn, Rules
-from vimp_host.game.view import View
 from vimp_host.settings.layers import list_at, table_at
 
 _GAME_HOOKS = [name for name, it in vars(Game).items() if inspect.isfunction(it) and name[0] != "_"]
@@ -38,13 +38,13 @@ def check_wiring(game: Context) -> Findings:
 
 def _swapped(game: Context) -> Findings:
     """A hook gets its arguments by position, whatever they are called."""
-    for name in _GAME_HOOKS:
-        written = game.source.method(game.setup.plugin.game, name)
-        due = [*inspect.signature(getattr(Game, name)).parameters]
-        given = [it.arg for it in written.args.args] if written else []
-        if written and given != due and sorted(given) == sorted(due) and name != "on_contact":
-            problem = f"`{name}` has its parameters in the wrong order"
-            yield game.source.warn("G4", written, problem, f"Write `def {name}({', '.join(due)})`")
+    plugin = game.setup.plugin
+    for own, base in (plugin.game, Game), (type(plugin.rules), Rules):
+        for name, hook in inspect.getmembers(base, inspect.isfunction):
+            written = None if name[0] == "_" else game.source.method(own, name)
+            if written and (meant := reordered(written, [*inspect.signature(hook).parameters])):
+                problem = f"`{name}` has its parameters in the wrong order"
+                yield game.source.warn("G4", written, problem, f"Write `def {name}({', '.join(meant)})`")
 
 
 def _arguments(game: Context) -> Findings:
@@ -100,10 +100,10 @@ def _left_out(game: Context) -> Findings:
         if node.name in _GAME_HOOKS and node.name not in source.names:
             problem = f"`{node.name}` is inside another function, so it is never called"
             yield source.warn("G4", node, problem, "Indent it as far as the other methods")
-    for target in (it for it in source.all(ast.Name) if isinstance(it.ctx, ast.Store) and not plugin.view):
-        if isinstance(source.global_value(target), View) and target.id not in source.names:
-            fix = f"Write Plugin(..., view={target.id})"
-            yield source.warn("G4", target, f"`{target.id}` is not passed to the plugin", fix)
+    for target, argument in game.unpassed.items():
+        value = f'{{"{target.id.lower()}": {target.id}}}' if argument == "maps" else target.id
+        fix = f"Write Plugin(..., {argument}={value})"
+        yield source.warn("G4", target, f"`{target.id}` is not passed to the plugin", fix)
     classes = [it for it in source.all(ast.ClassDef) if isinstance(source.parent(it), ast.Module)]
     for index, written in enumerate(classes):
         earlier = (it for it in classes[:index] if source.parent(it) is source.parent(written))
@@ -161,9 +161,12 @@ def _idle_hooks(game: Context) -> Findings:
         if game.source.method(plugin.game, name) and not present and not game.source.uses(name):
             problem = f"is never called, because the game has no {lack}"
             yield warning("G4", f"{plugin.game.__name__}.{name}", problem, fix)
-    if plugin.bots and plugin.move and plugin.game.think is Game.think:
+    if setup.config.scripted.count and plugin.move and plugin.game.think is Game.think:
         fix = "Add `def think(self, bot)`, which returns the keys that a bot holds"
-        yield warning("G4", "Plugin(bots=)", "stand still, because the game has no `think`", fix)
+        if plugin.bots:
+            yield warning("G4", "Plugin(bots=)", "stand still, because the game has no `think`", fix)
+        else:
+            yield warning("G4", plugin.game.__name__, "has no `think`, so its bots stand still", fix)
     if plugin.gravity and not has_bodies:
         yield warning(
             "G4", "Plugin(gravity=)", "pulls only bodies, and there are none", "Add `body = Body()`"
