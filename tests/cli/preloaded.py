@@ -6,7 +6,7 @@ from importlib import import_module
 gc.disable()
 for name in (
     *("pytest", "uvloop", "sqlalchemy.dialects.sqlite", "vimp_host.cli", "vimp_host.load.ramp"),
-    *(f"vimp_host.server.{name}" for name in ("dev", "process.agones", "process.workers")),
+    *(f"vimp_host.server.{name}" for name in ("dev.host", "dev.trial", "process.agones", "process.workers")),
 ):
     import_module(name)
 import_module("tests.setups").share_setups()

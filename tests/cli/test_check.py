@@ -1,3 +1,5 @@
+import re
+
 from tests.cli.command import in_process, vimp_host
 from tests.server.virtual import DOTS
 
@@ -9,6 +11,13 @@ def test_check_lists_every_finding_and_fails(tmp_path):
     assert (done.returncode, done.stderr) == (1, "")
     assert [line.split()[:2] for line in lines[:-1]] == [["error", "[B1]"], ["error", "[B2]"]]
     assert lines[-1] == "b d: 2 errors, no warnings"
+
+
+def test_a_game_that_crashes_in_its_first_second_fails_at_the_authors_line(tmp_path):
+    (tmp_path / "game.py").write_text(DOTS.read_text() + "\nplugin.game.tick = lambda self, dt: {}['door']\n")
+    done = in_process("check", tmp_path)
+    assert done.returncode == 1 and "A deploy" not in done.stdout
+    assert re.match(r"error \[T1\] .*game\.py:\d+, in <lambda>\n .*\['door'\]\nKeyError: 'door'", done.stdout)
 
 
 def test_check_says_what_a_deploy_does_to_a_match(tmp_path):

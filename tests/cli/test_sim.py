@@ -6,6 +6,7 @@ import sys
 
 import pytest
 
+from tests.server.dev.mistaken import STARTER, in_tick
 from tests.sim.tools import COINS, invoke
 from vimp_host.game.loading import installed_games
 
@@ -78,3 +79,30 @@ def test_a_crash_is_shown_at_the_authors_line_without_the_engines(tmp_path):
     assert result.exit_code == 1 and "FAILED at tick 0" in result.stdout
     assert re.match(r"game\.py:\d+, in <lambda>\n    Coins\.start", result.stderr)
     assert "int(...)" in result.stderr and "vimp_host" not in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "line"),
+    [
+        ("return Square(at.x, at.y)", "self.room.add(Square(at.x, at.y))", "def spawn("),
+        (*in_tick("self.room.add(Coin(1, 1, 300))"), "300"),
+    ],
+)
+def test_a_mistake_that_the_room_meets_after_the_hook_has_its_line_too(tmp_path, old, new, line):
+    game = STARTER.replace("    look = Circle", "    worth: u8 = 1\n    look = Circle")
+    game = game.replace("f32, ", "f32, u8, ", 1)
+    (tmp_path / "game.py").write_text(game.replace(old, new))
+    result = invoke("sim", tmp_path)
+    place, source, *_ = result.stderr.splitlines()
+    assert result.exit_code == 1 and place.startswith("game.py:") and line in source
+    assert "Traceback" not in result.stderr
+
+
+def test_it_says_when_bots_stand_still_or_give_way_and_labels_errors_as_check_does(tmp_path):
+    picture = 'maps={"a": text_map("####\\n#@@#\\n####")}, config={"maxPlayers": 2}, '
+    game = STARTER.replace("move=move, ", f"move=move, {picture}").replace("f32, ", "f32, text_map, ", 1)
+    game = game.replace('Circle(8, color="gold")', 'Circle(8, bar="hp")').replace("margin=16", "margin=1")
+    (tmp_path / "game.py").write_text(game)
+    said = invoke("sim", tmp_path, "--bots", 2, "--minutes", 0.005).stdout
+    assert "has no `think`, so its bots stand still" in said and "Only 1 of 2 bots stayed" in said
+    assert "error [C3] Coin" in said

@@ -22,12 +22,15 @@ def check(game: Source, config: ConfigFile = None, assignments: Assignments = No
     from vimp_host.game.findings import ContractError, Severity
     from vimp_host.game.loading import load_plugin
     from vimp_host.game.preparation import prepare
+    from vimp_host.server.dev.trial import try_out
 
     plugin = load_plugin(game)
     try:
-        findings = list(prepare(plugin, game_layers(config, assignments or ())).findings)
+        setup = prepare(plugin, game_layers(config, assignments or ()))
     except ContractError as refusal:
         findings = refusal.findings
+    else:
+        findings = [*setup.findings, *filter(None, [try_out(setup)])]
     errors = [finding for finding in findings if finding.severity > Severity.WARNING]
     warnings = [finding for finding in findings if finding.severity == Severity.WARNING]
     for label, color, found in ("error", "red", errors), ("warning", "yellow", warnings):

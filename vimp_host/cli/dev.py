@@ -23,7 +23,7 @@ def dev(
     allow_origin: serve.AllowOrigin = None,
 ) -> None:
     """Run a game while you write it: each save reloads it, and mistakes show in the page."""
-    from vimp_host.server.dev import DevHost
+    from vimp_host.server.dev.host import DevHost
     from vimp_host.server.games import Recipe, editable_source
     from vimp_host.server.process.listener import Server
     from vimp_host.server.process.main import run

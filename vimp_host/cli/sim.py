@@ -13,6 +13,7 @@ from vimp_host.errors import UserError
 from vimp_host.shell import quote
 
 if TYPE_CHECKING:
+    from vimp_host.game.setup import Setup
     from vimp_host.sim.recorder import Recorder
     from vimp_host.sim.simulation import Simulation, SimulationReport
 
@@ -45,7 +46,7 @@ def sim(
     import secrets
     from functools import partial
 
-    from vimp_host.game.plugin import folder_of
+    from vimp_host.game.findings import Severity
     from vimp_host.settings.layers import Layer, file_layer, set_layer
     from vimp_host.sim.journal import Journal
     from vimp_host.sim.opening import setup_of, without_delay
@@ -64,8 +65,11 @@ def sim(
     )
     if script and script.room:
         setup = setup.for_room(script.room)
-    for text in setup.warnings:
-        _warn(text)
+    for finding in setup.findings:
+        if finding.severity == Severity.WARNING:
+            _warn(str(finding))
+        else:
+            typer.secho(f"error {finding}", fg="red")
 
     if seed is None:
         seed = script.seed if script else secrets.randbits(32) if chaos else 1
@@ -88,9 +92,11 @@ def sim(
         except Exception as error:
             failure = error
     if failure is not None:
-        _fail(failure, folder_of(setup.plugin), simulation.report.ticks, seed)
+        _fail(failure, setup, simulation.report.ticks, seed)
     if dump:
         save_dumps(report.dumps, dump)
+    if bots and report.bots < bots and not chaos:
+        _warn(f"Only {report.bots} of {bots} bots stayed. A client takes a bot's place on a full team.")
     skipped = report.skipped | ({} if twice else {"determinism": "--twice checks it"})
     _print(f"{setup.plugin.id}, seed {seed}: {plan.seconds:g} s", report, skipped)
 
@@ -110,23 +116,27 @@ def _recording(folder: Path | None) -> Iterator["Recorder"]:
             typer.echo(f"Saved {quote(path)}")
 
 
-def _fail(error: Exception, folder: Path, tick: int, seed: int) -> NoReturn:
+def _fail(error: Exception, setup: "Setup", tick: int, seed: int) -> NoReturn:
     import traceback
 
     from vimp_host.client import ClientError
+    from vimp_host.game.plugin import folder_of
     from vimp_host.game.review.advice import add_advice
     from vimp_host.server.dev.explain import explain
     from vimp_host.server.dev.sources import is_authors
     from vimp_host.settings.files import ConfigError
     from vimp_host.sim.checks.invariants import Breach
+    from vimp_host.wire.table import PackError
 
-    if not isinstance(error, Breach | ClientError | ConfigError):
-        add_advice(error)
-        files = (frame.filename for frame in traceback.extract_tb(error.__traceback__))
-        if any(file.startswith(str(folder)) and is_authors(file, folder) for file in files):
-            typer.echo(explain(error, folder), err=True)
-        else:
-            traceback.print_exception(error)
+    folder = folder_of(setup.plugin)
+    mistake = error.__cause__ if isinstance(error.__cause__, PackError) else error
+    if not isinstance(mistake, Breach | ClientError | ConfigError):
+        add_advice(mistake)
+        files = (frame.filename for frame in traceback.extract_tb(mistake.__traceback__))
+        is_in_game = any(file.startswith(str(folder)) and is_authors(file, folder) for file in files)
+        if not (is_in_game or isinstance(mistake, UserError)):
+            traceback.print_exception(mistake)  # It may be the host's own fault.
+        typer.echo(explain(mistake, folder, setup.findings), err=True)
     cause = error if isinstance(error, UserError) else f"{type(error).__name__}: {error}"
     typer.echo(f"FAILED at tick {tick}: {cause}")
     typer.echo(f"Repeat it with --seed {seed}")

@@ -45,6 +45,8 @@ class SimulationReport:
     ticks: int = 0
     frames: int = 0
     rounds: int = 0
+    bots: int = 0
+    """How many were left at the end."""
     wins: dict[str, int] = field(default_factory=dict)
     team_scores: dict[str, Any] = field(default_factory=dict)
     scores: dict[str, Any] = field(default_factory=dict)
@@ -154,6 +156,7 @@ class Simulation:
         report.hash, report.wins = self._digest.hexdigest(), invariants.wins
         if len(self._setup.teams) > 1:
             report.team_scores = dict(room.machine.room.scores)
+        report.bots = sum(seat.is_bot for seat in room.machine.seats)
         report.scores = {s.name: s.score for s in room.machine.seats if s.team in self._setup.teams}
 
     def _read(self, peer: LocalClient, data: bytes, decoded: Any) -> None:

@@ -1,5 +1,1 @@
-"""A host for an author: it reloads on save, and shows mistakes instead of stopping."""
-
-from .host import DevHost
-
-__all__ = ["DevHost"]
+"""For an author: a host that reloads on save, and mistakes explained at their line."""

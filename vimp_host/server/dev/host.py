@@ -56,7 +56,8 @@ class DevHost(Host):
         pages = [Path(settings.page).resolve()] if settings.page else []
         self._saves = Saves(folder, ours, self.load_again, pages)
         # At half the time, it comes before the server's own report of a hang.
-        self._watchdog = Watchdog(folder, settings.limits.hang_time / 2000)
+        remedy = "If it only needs longer, add --set server.limits.hangTime=60000."
+        self._watchdog = Watchdog(folder, settings.limits.hang_time / 2000, remedy)
 
     def more_routes(self) -> list[Route]:
         return [Route("/api/dev/load", lambda _: PlainTextResponse(self._load_id))]

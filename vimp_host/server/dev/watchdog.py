@@ -31,8 +31,9 @@ class Stuck(SystemExit):
 class Watchdog:
     """Looks at the main thread's stack from another. It counts looks, so a sleeping laptop is no hang."""
 
-    def __init__(self, folder: Path, patience: float) -> None:
-        self._folder, self._patience = folder, patience
+    def __init__(self, folder: Path, patience: float, remedy: str = "") -> None:
+        """`remedy` ends its message, and says how to get more time."""
+        self._folder, self._patience, self._remedy = folder, patience, remedy
         self._lines: dict[FrameType, set[int]] = {}
         """The author's calls that have been there at every look, outermost first, and where each was."""
         self._looks = 0
@@ -113,6 +114,6 @@ class Watchdog:
         message = (
             f"This {'loop' if loop else 'line'} was still running after {self._patience:g} s, so it was "
             "stopped. Nothing else runs until a game's code returns: do one step in each `tick`, and wait "
-            "with `self.room.after`. If it only needs longer, add --set server.limits.hangTime=60000."
-        )
+            f"with `self.room.after`. {self._remedy}"
+        ).rstrip()
         return Stuck(message, Place(code.co_filename, loop.lineno if loop else last, code.co_name))
