@@ -106,3 +106,14 @@ def test_it_says_when_bots_stand_still_or_give_way_and_labels_errors_as_check_do
     said = invoke("sim", tmp_path, "--bots", 2, "--minutes", 0.005).stdout
     assert "has no `think`, so its bots stand still" in said and "Only 1 of 2 bots stayed" in said
     assert "error [C3] Coin" in said
+
+
+def test_its_players_press_the_games_buttons(tmp_path):
+    shop = (
+        "    @action\n    def shop(self, player: Player):\n        raise KeyError('sword')\n\n    def tick("
+    )
+    game = STARTER.replace("    def tick(", shop).replace("f32, ", "f32, action, Button, ", 1)
+    game = game.replace("return Square(", "player.show(Button('Shop', self.shop))\n        return Square(")
+    (tmp_path / "game.py").write_text(game)
+    result = invoke("sim", tmp_path)
+    assert result.exit_code == 1 and "KeyError: 'sword'" in result.stdout

@@ -1,5 +1,6 @@
 """The simulator's own clients: stock bots on good links, and with chaos on bad ones."""
 
+from collections.abc import Mapping
 from random import Random
 from typing import Any
 
@@ -11,6 +12,8 @@ from vimp_host.sim.local import LocalClient, LocalRoom
 from vimp_host.wire.codes import ClientPort
 
 _THINK_EVERY = 3
+_CLICK_CHANCE = 0.05
+"""At each thought, which makes about one click in two seconds."""
 _MISHAP_GAP = 400
 _MISHAPS = {
     "lag": 30,
@@ -37,7 +40,7 @@ class Crowd:
 
     def __init__(self, room: LocalRoom, players: int, seed: int, *, chaos: bool) -> None:
         self._room, self._chaos = room, chaos
-        self._random = Random(f"crowd {seed}")
+        self._random, self._clicks = Random(f"crowd {seed}"), Random(f"clicks {seed}")
         self._bots: dict[LocalClient, Hunter | None] = {}
         self._back_at: dict[LocalClient, float] = {}
         self._next_mishap = 0.0
@@ -62,6 +65,13 @@ class Crowd:
         for turn, (peer, bot) in enumerate(self._bots.items(), self._frames):
             if peer.conn is not None and peer.session.seated and turn % _THINK_EVERY == 0:
                 peer.session.act(bot(peer.session.observe()) if bot else None)
+                if bot and self._clicks.random() < _CLICK_CHANCE:
+                    self._try_a_button(peer.session)
+
+    def _try_a_button(self, session: Session) -> None:
+        # The stock bot sees to a waiting room's button, which a second press would undo.
+        if buttons := [it for it in _buttons(session) if it["action"] != "ready"]:
+            _click(session, self._clicks.choice(buttons))
 
     def _join(self, lag: float = 0) -> None:
         self._joined += 1
@@ -131,9 +141,8 @@ class Crowd:
         if vote and vote.options and vote.name != "teamChange":
             session.vote(vote.name, random.choice(vote.options))
             return
-        if (buttons := buttons_in(session.knowledge.data.get("windows", {}))) and random.random() < 0.7:
-            button = random.choice(buttons)
-            session.call(button["action"], button["arguments"])
+        if (buttons := _buttons(session)) and random.random() < 0.7:
+            _click(session, random.choice(buttons))
             return
         command = random.choice([*setup.plugin.commands, "/changehost"])
         command += random.choice(("", " 2", " Ann", " -1 x"))
@@ -145,3 +154,11 @@ class Crowd:
             (ClientPort.ROOM_REQUEST, ["rematch"]),
         ]
         session.send(*random.choice(choices))
+
+
+def _buttons(session: Session) -> list[Mapping[str, Any]]:
+    return buttons_in(session.knowledge.data.get("windows", {}))
+
+
+def _click(session: Session, button: Mapping[str, Any]) -> None:
+    session.call(button["action"], button["arguments"])
