@@ -1,5 +1,6 @@
 """Finds a game by its installed name, its file or its folder."""
 
+import ast
 import codecs
 import importlib
 import linecache
@@ -104,4 +105,14 @@ def _add_place(mistake: UserError, folder: Path) -> None:
     ours = (place for place in places if place[0].is_relative_to(folder))
     file, line = next((place for place in ours if not place[0].is_relative_to(_HOST)), (None, None))
     if file and file.name not in str(mistake):
-        mistake.args = (f"{file.name}:{line}: {mistake}",)
+        mistake.args = (f"{file.name}:{_line_of_field(str(mistake), file, line) or line}: {mistake}",)
+
+
+def _line_of_field(message: str, file: Path, line: int | None) -> int | None:
+    """A class refuses a field, as in "Hero.hp: ...", at its own first line."""
+    for node in ast.walk(ast.parse(file.read_bytes())):
+        if isinstance(node, ast.ClassDef) and node.lineno == line:
+            fields = (it for it in node.body if isinstance(it, ast.AnnAssign))
+            named = (it for it in fields if message.startswith(f"{node.name}.{ast.unparse(it.target)}:"))
+            return next((it.lineno for it in named), None)
+    return None

@@ -145,3 +145,10 @@ def test_a_text_map_s_mistake_has_its_line(tmp_path):
 def test_a_list_in_place_of_text_is_refused_with_the_fix(tmp_path, edit, fix):
     with pytest.raises(UserError, match=fix):
         told(tmp_path, edit)
+
+
+def test_a_field_that_its_class_refuses_has_its_own_line(tmp_path):
+    with pytest.raises(UserError, match="needs a wire type") as caught:
+        told(tmp_path, ("Private[text]", "Private[str]"))
+    line = int(str(caught.value).split(":")[1])
+    assert "Private[str]" in (tmp_path / "game.py").read_text().splitlines()[line - 1]

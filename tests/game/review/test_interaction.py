@@ -22,6 +22,21 @@ def test_mistakes_in_windows_are_named(tmp_path):
     assert_all_named(tmp_path, mistakes)
 
 
+def test_mistakes_in_actions_are_named(tmp_path):
+    mistakes = [
+        (
+            ('player.show(Menu("Shop", Button("Heal", self.buy, item="heal")))', 'return Menu("Shop")'),
+            "a window that is returned is not shown",
+        ),
+        (
+            ("if player.alive:", 'if item == "Heal" and player.alive:'),
+            "`item` is never 'Heal'. Use one of: 'heal'",
+        ),
+        (in_play("rows = ['one']; miner.player.show(Menu('A', rows))"), "Put a * before the list"),
+    ]
+    assert_all_named(tmp_path, mistakes)
+
+
 def test_mistakes_in_votes_and_data_are_named(tmp_path):
     mistakes = [
         (DECIDED + in_play("self.room.vote('A?', then=self.decided)"), "no option 'yes'", "winner =="),

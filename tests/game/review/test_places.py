@@ -15,6 +15,14 @@ def test_places_that_cannot_be_meant_are_named(tmp_path):
     assert_all_named(tmp_path, mistakes)
 
 
+def test_a_random_place_that_is_counted_in_tiles_is_named(tmp_path):
+    def added(most):
+        return in_play(f"self.room.add(Gem(self.room.random.randint(1, {most}), 1))")
+
+    assert_all_named(tmp_path, [(added(4), "is in the wall at the map's corner")])
+    assert told(tmp_path, added(160)) == []
+
+
 def test_a_teleport_off_the_map_is_named(tmp_path):
     assert_all_named(tmp_path, [(in_play("self.room.teleport(miner, -5, 50)"), "is off the map")])
 

@@ -54,6 +54,7 @@ def test_an_error_with_no_line_of_the_game_in_it_takes_that_of_a_warning(tmp_pat
         (in_tick('self.room.say("Score: " + 1)  # here'), 'f"Score: {score}"'),
         (in_tick("x, y = self.room.map.random_point  # here"), "with brackets"),
         (in_tick("room.say(1)  # here"), "Write `self.room`"),
+        (in_tick("self.room.after(lambda: 1, 2)  # here"), "seconds first"),
         (
             (
                 "    def tick(",

@@ -33,3 +33,9 @@ def test_a_number_that_a_server_would_limit_is_a_warning(tmp_path):
 def test_a_sound_game_has_none(tmp_path):
     (tmp_path / "game.py").write_text(STARTER)
     assert try_out(setup_of(tmp_path)) is None
+
+
+def test_a_wall_that_is_taken_for_a_body_is_explained(tmp_path):
+    game = STARTER.replace(*in_hook("on_contact(self, a, b)", "print(b.x)"), 1)
+    (tmp_path / "game.py").write_text(game.replace("220 * (keys.right - keys.left)", "3000"))
+    assert "The second body is None for a wall" in try_out(setup_of(tmp_path)).problem

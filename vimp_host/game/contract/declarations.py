@@ -284,5 +284,6 @@ def _moves(plugin: Plugin) -> Findings:
         known = ["x", "y", "angle", "vx", "vy", "spin", "z", "level", *field_names(actor)]
         for name in dict.fromkeys([*move.reads, *move.writes]):
             if name not in known:
-                fix = mend_or_declare(name, known, f"`{name}: float = 0.0` in {actor.__name__}")
+                kind = {"on_ground": "flag", "on_wall": "i8"}.get(name, "float = 0.0")
+                fix = mend_or_declare(name, known, f"`{name}: {kind}` in {actor.__name__}")
                 yield fatal("M1", place, f"uses {name!r}, which is not a field of {actor.__name__}", fix)

@@ -116,6 +116,8 @@ def _advice(error: BaseException, frame: FrameType, line: str) -> str | None:
     if isinstance(error, KeyError) and re.search(r"\.(data|state|keep)\[", line):
         return f"Give it a value first, as in `.setdefault({message}, 0)`"
     if isinstance(error, AttributeError) and message.startswith("'NoneType'"):
+        if frame.f_code.co_name == "on_contact" and not re.search("|".join(_MAY_BE_NONE), line):
+            return "The second body is None for a wall or a crate. Test it with `isinstance` first"
         named = (advice for pattern, advice in _MAY_BE_NONE.items() if re.search(pattern, line))
         return next(named, "Check for None first: `player.actor`, `hit.entity` and `killer` can all be None")
     if fix := next((it for pattern, it in _BY_MESSAGE.items() if re.search(pattern, message)), None):

@@ -8,6 +8,7 @@ from vimp_host.game.review.lines import with_line
 from vimp_host.game.review.rules.attributes import check_attributes
 from vimp_host.game.review.rules.calls import check_calls
 from vimp_host.game.review.rules.client_config import check_client_config
+from vimp_host.game.review.rules.conditions import check_conditions
 from vimp_host.game.review.rules.fields import check_fields
 from vimp_host.game.review.rules.interaction import check_interaction
 from vimp_host.game.review.rules.logic import check_logic
@@ -30,6 +31,7 @@ _PARTS = (
     check_names,
     check_interaction,
     check_logic,
+    check_conditions,
     check_units,
     check_places,
     check_values,

@@ -266,10 +266,10 @@ def _hides_method(write: ast.Attribute, game: Context) -> bool:
 
 def _host_fix(node: ast.Attribute, base: type, members: set[str], game: Context) -> str:
     name, owner = node.attr, ast.unparse(node.value)
-    if base is Player and name in game.setup.plugin.panel:
-        return f"For their panel's, write `{owner}.panel[{name!r}]`"
     if base is Player and any(name in _members(it) for it in game.setup.kinds if issubclass(it, Entity)):
         return f"For their actor's, write `{owner}.actor.{name}`"
+    if base is Player and name in game.setup.plugin.panel:
+        return f"For their panel's, write `{owner}.panel[{name!r}]`"
     if meant := meant_by(name, sorted(members), 0.85):
         return f"Write {meant!r}"
     if base is Player:

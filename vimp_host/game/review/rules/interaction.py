@@ -18,12 +18,14 @@ from vimp_host.game.review.rules.names import compared, looked_up
 from vimp_host.game.review.source import name_of, texts_in
 from vimp_host.game.room import Room
 
+_WINDOWS = Button, Menu, Grid, Choice, Prompt
+
 
 def check_interaction(game: Context) -> Findings:
     for call in game.source.all(ast.Call):
         made = game.types.value(call.func)
         mistakes: Mistakes = iter(())
-        if isinstance(made, type) and made in (Button, Menu, Grid, Choice, Prompt):
+        if isinstance(made, type) and made in _WINDOWS:
             mistakes = _window(call, made, game)
         elif game.types.room_method(call) == "vote":
             mistakes = _vote(call, game)
@@ -34,6 +36,7 @@ def check_interaction(game: Context) -> Findings:
             yield game.source.warn("G2", call, f"`{ast.unparse(call.func)}` {problem}", fix)
     yield from _window_names(game)
     yield from _data(game)
+    yield from _in_actions(game)
 
 
 def _is_of_player(call: ast.Call, method: str, game: Context) -> bool:
@@ -49,7 +52,8 @@ def _keyword(call: ast.Call, name: str) -> ast.expr | None:
 
 def _window(call: ast.Call, made: type, game: Context) -> Mistakes:
     if made in (Menu, Grid):
-        if any(isinstance(it, ast.List | ast.ListComp) for it in call.args[1:]):
+        rows = (game.types.sources(it) for it in call.args[1:])
+        if any(all(isinstance(it, ast.List | ast.ListComp) for it in values) for values in rows):
             yield "takes each row by itself", "Put a * before the list"
         return
     actions = actions_of(game.setup.plugin.game)
@@ -107,6 +111,34 @@ def _window_names(game: Context) -> Findings:
         for word in (it for it in texts_in(node) if it not in known | others):
             fix = f"{use_one_of(word, sorted(known))}; or give the window `name={word!r}`"
             yield source.warn("G3", node, f"no window is named {word!r}", fix)
+
+
+def _in_actions(game: Context) -> Findings:
+    source, own = game.source, game.setup.plugin.game
+    for written in filter(None, (source.method(own, name) for name in actions_of(own))):
+        nodes = [it for it in ast.walk(written) if it is written or source.scope(it) is written]
+        is_called = any(getattr(source.parent(it), "func", None) is it for it in source.reads(written.name))
+        for result in (it.value for it in nodes if isinstance(it, ast.Return) and it.value and not is_called):
+            if any(game.types.is_a(result, it) for it in _WINDOWS):
+                yield source.warn(
+                    "G2", result, "a window that is returned is not shown", "Pass it to player.show"
+                )
+        for parameter in written.args.args:
+            yield from _literals(parameter, nodes, game)
+
+
+def _literals(parameter: ast.arg, nodes: list[ast.AST], game: Context) -> Findings:
+    match parameter.annotation:
+        case ast.Subscript(ast.Name("Literal") | ast.Attribute(attr="Literal"), listed):
+            choices = texts_in(listed)
+        case _:
+            return
+    uses = [it for it in nodes if isinstance(it, ast.Name) and it.id == parameter.arg]
+    if choices and all(isinstance(it.ctx, ast.Load) for it in uses):
+        for other in (it for use in uses for it in compared(use, game)):
+            for word in (it for it in texts_in(other) if it not in choices):
+                fix = use_one_of(word, map(repr, choices))
+                yield game.source.warn("G3", other, f"`{parameter.arg}` is never {word!r}", fix)
 
 
 def _vote(call: ast.Call, game: Context) -> Mistakes:

@@ -32,6 +32,8 @@ def check_names(game: Context) -> Findings:
         for word in (it for it in texts_in(node) if it not in names.known):
             if meant := meant_by(word, names.known, 0.7):
                 fix = f"Write {meant!r}"
+            elif names.sort == "key" and (pressed := _key_of_button(word, game)):
+                fix = f"That is its button. Write the key's name, {pressed!r}"
             else:
                 declare = f"eclare it: {names.declaration.replace('{}', word)}"
                 fix = f"{use_one_of(word, names.known)}; or d{declare}" if names.known else f"D{declare}"
@@ -75,6 +77,11 @@ def _keys(game: Context) -> Iterator[tuple[ast.AST, _Names]]:
     for result in results:
         if result.value and source.scope(result) is think:
             yield result.value, keys
+
+
+def _key_of_button(button: str, game: Context) -> str | None:
+    keys = game.setup.keys.items()
+    return next((name for name, key in keys if button.upper() in map(str.upper, key._buttons)), None)
 
 
 def _key_as_keys(game: Context) -> Findings:

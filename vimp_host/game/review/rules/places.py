@@ -23,6 +23,8 @@ def check_places(game: Context) -> Findings:
 
 def _mistakes(call: ast.Call, game: Context) -> Mistakes:
     kind = game.types.value(call.func)
+    if game.types.room_method(call) == "add" and call.args and _has_fixed_maps(game):
+        yield from _in_tiles(call.args[0], game)
     if game.types.room_method(call) == "teleport" and len(call.args) == 3:
         x, y = map(number_in, call.args[1:])
         if x is not None and y is not None and not _terrains_holding(x, y, game) and _has_fixed_maps(game):
@@ -31,6 +33,32 @@ def _mistakes(call: ast.Call, game: Context) -> Mistakes:
         yield from _misordered(call, kind)
         if issubclass(kind, Entity) and not issubclass(kind, Projectile) and _has_fixed_maps(game):
             yield from _misplaced(call, kind, game)
+
+
+def _in_tiles(made: ast.expr, game: Context) -> Mistakes:
+    """A random place that cannot leave the map's first tile, which is a wall."""
+    place = made.args[:2] if isinstance(made, ast.Call) and not game.own_method(made.func) else []
+    if len(place) < 2 or ast.Call not in map(type, place):
+        return
+    if any(field_names(it)[:2] != ["x", "y"] for it in game.types.kinds(made)):
+        return
+    limits, terrains = (
+        [_upper_limit(it, game) for it in place],
+        [it.terrain for it in game.setup.maps.values()],
+    )
+    if all(limit and limit < it.step and not it.is_open(1, 1) for limit in limits for it in terrains):
+        yield _in_the_corner(terrains[0])
+
+
+def _upper_limit(node: ast.expr, game: Context) -> float | None:
+    match node:
+        case ast.Call(ast.Attribute(_, "uniform" | "randint" | "randrange"), [*_, most]):
+            return game.types.number(most)
+    return game.types.number(node)
+
+
+def _in_the_corner(terrain: Terrain) -> tuple[str, str]:
+    return "is in the wall at the map's corner", f"Count in world units, of which a tile has {terrain.step:g}"
 
 
 def _misordered(call: ast.Call, kind: type[Record]) -> Mistakes:
@@ -70,8 +98,7 @@ def _misplaced(call: ast.Call, kind: Any, game: Context) -> Mistakes:
         if not terrains:
             yield _off_the_map(game)
         elif 0 < min(x, y) <= max(x, y) < terrains[0].step / 2:
-            fix = f"Count in world units, of which a tile has {terrains[0].step:g}"
-            yield "is in the wall at the map's corner", fix
+            yield _in_the_corner(terrains[0])
 
 
 def _has_fixed_maps(game: Context) -> bool:
