@@ -23,6 +23,15 @@ def test_a_random_place_that_is_counted_in_tiles_is_named(tmp_path):
     assert told(tmp_path, added(160)) == []
 
 
+def test_a_step_and_a_helpers_numbers_are_not_taken_for_a_place(tmp_path):
+    edits = [
+        *declare("def gem_at(column, row): return Gem(32 * column + 16, 32 * row + 16)"),
+        *in_play("self.room.add(gem_at(self.room.random.randint(1, 4), 1))"),
+        *in_play("self.room.add(Gem(self.room.random.randrange(40, 160, 8), 16))"),
+    ]
+    assert told(tmp_path, edits) == []
+
+
 def test_a_teleport_off_the_map_is_named(tmp_path):
     assert_all_named(tmp_path, [(in_play("self.room.teleport(miner, -5, 50)"), "is off the map")])
 

@@ -37,22 +37,26 @@ def _mistakes(call: ast.Call, game: Context) -> Mistakes:
 
 def _in_tiles(made: ast.expr, game: Context) -> Mistakes:
     """A random place that cannot leave the map's first tile, which is a wall."""
-    place = made.args[:2] if isinstance(made, ast.Call) and not game.own_method(made.func) else []
-    if len(place) < 2 or ast.Call not in map(type, place):
+    if not (isinstance(made, ast.Call) and _takes_a_place(made.func, game)):
         return
-    if any(field_names(it)[:2] != ["x", "y"] for it in game.types.kinds(made)):
+    if len(place := made.args[:2]) < 2 or ast.Call not in map(type, place):
         return
-    limits, terrains = (
-        [_upper_limit(it, game) for it in place],
-        [it.terrain for it in game.setup.maps.values()],
-    )
+    limits = [_upper_limit(it, game) for it in place]
+    terrains = [it.terrain for it in game.setup.maps.values()]
     if all(limit and limit < it.step and not it.is_open(1, 1) for limit in limits for it in terrains):
         yield _in_the_corner(terrains[0])
 
 
+def _takes_a_place(maker: ast.expr, game: Context) -> bool:
+    """It is one of the game's classes, or is chosen among them, and their fields start with `x` and `y`."""
+    named = (game.types.value(it) for origin in game.types.sources(maker) for it in ast.walk(origin))
+    kinds = [it for it in named if isinstance(it, type) and it in game.setup.kinds]
+    return bool(kinds) and all(field_names(it)[:2] == ["x", "y"] for it in kinds)
+
+
 def _upper_limit(node: ast.expr, game: Context) -> float | None:
     match node:
-        case ast.Call(ast.Attribute(_, "uniform" | "randint" | "randrange"), [*_, most]):
+        case ast.Call(ast.Attribute(_, "uniform" | "randint" | "randrange"), [most] | [_, most, *_]):
             return game.types.number(most)
     return game.types.number(node)
 
