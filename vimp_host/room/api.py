@@ -320,10 +320,10 @@ class RoomApi:
             self._send(ServerPort.CONSOLE, printable(text), None)
 
     def after(self, seconds: float, call: Callable[..., object], *args: object) -> TimerHandle:
-        return self._stage.round.schedule(_milliseconds(seconds), _timed(call, args))
+        return self._stage.round.schedule(*_timer(seconds, call, args))
 
     def every(self, seconds: float, call: Callable[..., object], *args: object) -> TimerHandle:
-        return self._stage.round.schedule(_milliseconds(seconds), _timed(call, args), repeats=True)
+        return self._stage.round.schedule(*_timer(seconds, call, args), repeats=True)
 
     def countdown(self, seconds: float, call: Callable[[], object]) -> TimerHandle:
         countdowns = self._stage.round.countdowns
@@ -411,16 +411,19 @@ class RoomApi:
 RoomApi.__name__ = RoomApi.__qualname__ = "Room"
 
 
-def _timed(call: Callable[..., object], args: Sequence[object]) -> Callable[[], object]:
+def _timer(
+    seconds: float, call: Callable[..., object], args: Sequence[object]
+) -> tuple[float, Callable[[], object]]:
+    if callable(seconds):
+        raise UserError("A timer takes its seconds first, as in room.after(2, self.ring)")
+    delay = _milliseconds(seconds)
     if not callable(call):
         raise UserError(
             f"A timer takes a function, not {call!r}. Write room.after(2, self.ring, bell), "
             "with no brackets after the function's name"
         )
-    return partial(call, *args)
+    return delay, partial(call, *args)
 
 
 def _milliseconds(seconds: float) -> float:
-    if callable(seconds):
-        raise UserError("A timer takes its seconds first, as in room.after(2, self.ring)")
     return max(0.0, checked(seconds, "A timer's seconds", -_LONGEST_WAIT, _LONGEST_WAIT)) * 1000
