@@ -1,7 +1,7 @@
 """The event loop for Windows.
 
-The default one there closes the listening socket after one failed accept (CPython issue 93821). This one
-rests on `select`, which on Windows ends the loop if it is given more than 512 sockets.
+The default one there closes the listening socket after one failed accept. This one rests on `select`,
+which on Windows ends the loop if it is given more than 512 sockets.
 """
 
 import asyncio
