@@ -56,6 +56,16 @@ def test_an_agent_observes_nothing_that_its_player_cannot_see():
     assert (near["spy.0.x"], near["spy.0.debt"]) == (50, 0) and 222 not in near.values()
 
 
+def test_it_can_be_reset_after_a_value_that_no_frame_can_carry():
+    env = ParallelGameEnv(spies(View(200, 200), move=creep), 1)
+    env.reset(seed=1)
+    env._episode.room.machine.room.all(Spy)[0].debt = None
+    with pytest.raises(UserError, match="must be a number"):
+        env.step({})
+    env.reset(seed=1)
+    assert "agent_0" in env.step({})[0]
+
+
 def test_eight_agents_play_each_other_in_one_process():
     env = ParallelGameEnv("tanks", 8, seconds=1)
     parallel_api_test(env, num_cycles=10)

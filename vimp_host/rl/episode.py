@@ -2,6 +2,7 @@
 
 import weakref
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from vimp_host.client.observation import Action, Observation
@@ -13,6 +14,7 @@ from vimp_host.room.events import RoomSpec
 from vimp_host.room.play.waiting import ALL_READY_SECONDS
 from vimp_host.sim.direct import DirectRoom, DirectSession
 from vimp_host.sim.local import JournalMaker, LocalClient
+from vimp_host.wire.table import PackError
 
 MAX_REMEMBERED = 100_000
 """Agents' decisions in one episode, after which it can no longer be played again."""
@@ -96,7 +98,8 @@ class Episode:
         return self._agents[agent].pilot
 
     def close(self) -> None:
-        self._last_hash = self._last_hash or self.room.machine.state_hash()
+        with suppress(PackError):  # The step that met such a value has raised it already.
+            self._last_hash = self._last_hash or self.room.machine.state_hash()
         self._shut()
 
     def history(self) -> History:
