@@ -1,7 +1,10 @@
 """The roster, the scoreboard and chat in a room of many."""
 
+from functools import partial
+
 import pytest
 
+from tests.room import harness
 from tests.room.harness import StatTable, Table
 from tests.room.spies import spies
 from vimp_host import Entity, Game, Plugin, Respawn, f32
@@ -57,6 +60,24 @@ def test_frames_do_not_wait_while_everybodys_new_score_is_written(crowd):
     at = table.flushed[ann.conn]
     assert ann.data[at - 1][0] == ServerPort.SHOT_DATA
     assert any(data.startswith(b"[14,") for data in ann.data[at:])
+
+
+def test_nor_do_they_wait_if_a_recording_reads_the_scoreboard_first(monkeypatch):
+    class Filmed(Table):
+        def frame(self, snapshot, views):
+            super().frame(snapshot, views)
+            self.machine.filmer.shoot(snapshot, views)
+
+    monkeypatch.setattr(harness, "RoomMachine", partial(harness.RoomMachine, filmed=True))
+    table = Filmed(CROWDED)
+    for number in range(50):
+        table.join(f"P{number}", sync=True, wait=0)
+    table.advance(1000)
+    for player in table.room.players:
+        player.score = 2
+    table.flushed = None
+    table.advance(100)
+    assert table.flushed is not None
 
 
 def test_scores_that_are_never_sent_cost_no_write_of_their_own():

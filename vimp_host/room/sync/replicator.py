@@ -139,8 +139,9 @@ class Replicator:
         if len(newer) < len(audience) and (self._stage.round.terrain.changes or not snapshot.fits_format_5):
             outgrown, audience = [seat for seat in audience if not seat.channel.sync], newer
         self._sights = dict(zip(audience, self._interest.sights(snapshot, audience), strict=True))
-        self._outlet.frame(snapshot, self._lister.views(self._sights, self._viewers, self._stage.round.time))
+        # Counted first, since a filmer's look at the scoreboard empties the set.
         new_scores = len(self._roster.changed_stats) if self._sends_scores else 0
+        self._outlet.frame(snapshot, self._lister.views(self._sights, self._viewers, self._stage.round.time))
         if len(self._roster.changed_panels) + new_scores > CROWD:
             self._outlet.flush()
         self._send_panels(audience)
