@@ -13,6 +13,7 @@ from vimp_host.sim.opening import setup_of
     [
         (in_hook("on_join(self, player)", f"print(1 / 0){HERE}"), Severity.ERROR, "ZeroDivisionError"),
         (in_tick(f"square.x = 1e39{HERE}"), Severity.ERROR, "Square.x"),
+        (in_tick(f"raise SystemExit{HERE}"), Severity.ERROR, "SystemExit"),
         (in_tick(f"while True: pass{HERE}"), Severity.WARNING, "This loop was still running"),
     ],
 )

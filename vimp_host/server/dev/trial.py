@@ -24,7 +24,7 @@ def try_out(setup: Setup, patience: float = 10) -> Finding | None:
         room = LocalRoom(without_delay(setup, people=True), seed=1)
         room.connect(Session("Ann"))
         room.advance_to(_MILLISECONDS)
-    except (Exception, Stuck) as error:
+    except (Exception, SystemExit) as error:
         add_advice(error)
         # A server outlives these two: it limits the number, and may be given more time.
         severity = Severity.WARNING if isinstance(error, PackError | Stuck) else Severity.ERROR
