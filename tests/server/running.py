@@ -9,6 +9,8 @@ import tempfile
 import time
 from pathlib import Path
 
+import httpx
+
 from tests.cli.command import start
 from vimp_host.game.loading import installed_games
 from vimp_host.room.events import RoomSpec
@@ -144,3 +146,7 @@ async def eventually(holds):
 
 def socket_url(url):
     return f"ws{url.removeprefix('http')}/game"
+
+
+def browser(server, **options):
+    return httpx.AsyncClient(base_url=server.url, timeout=PATIENCE, trust_env=False, verify=False, **options)

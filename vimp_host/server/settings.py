@@ -214,7 +214,8 @@ def server_settings(layers: Sequence[Layer]) -> ServerSettings:
 def _page_problem(folder: Path) -> str | None:
     if not any((folder / name).is_file() for name in ("index.html", "play.html")):
         return f"must be a folder that has an index.html or a play.html, and {folder} is not"
-    if private := next((file for file in sorted(folder.iterdir()) if file.suffix in _PRIVATE), None):
+    files = sorted(folder.iterdir())
+    if private := next((file for file in files if file.suffix.lower() in _PRIVATE), None):
         return f"would publish {private}; give the page a folder of its own"
     if hidden := next((name for name in _OUR_PATHS if (folder / name).exists()), None):
         return f"has {folder / hidden}, but /{hidden} is the server's own path; rename it"

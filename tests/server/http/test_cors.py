@@ -1,9 +1,8 @@
 """What the pages of other sites may read."""
 
-import httpx
 import pytest
 
-from tests.server.running import PATIENCE, running
+from tests.server.running import browser, running
 from tests.server.virtual import DOTS
 
 FRIEND, STRANGER = "https://friend.example", "https://stranger.example"
@@ -13,8 +12,7 @@ OURS_ALONE = ["api/admin/state", "admin", "metrics", "web/admin/admin.js", "play
 
 
 def page_of(origin, server):
-    plain = {"trust_env": False, "verify": False, "timeout": PATIENCE}
-    return httpx.AsyncClient(base_url=server.url, headers={"Origin": origin}, **plain)
+    return browser(server, headers={"Origin": origin})
 
 
 @pytest.mark.parametrize(("listed", "prefix"), [(f"{FRIEND}/", ""), (FRIEND, "/arena"), ("*", "")])

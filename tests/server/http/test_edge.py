@@ -3,18 +3,13 @@
 import asyncio
 import socket
 
-import httpx
 import pytest
 
-from tests.server.running import PATIENCE, eventually, running
+from tests.server.running import PATIENCE, browser, eventually, running
 from tests.server.virtual import DOTS
 from vimp_host.server.http import edge
 
 PROXIED = {"trustedProxies": ["127.0.0.1"]}
-
-
-def browser(server):
-    return httpx.AsyncClient(base_url=server.url, timeout=PATIENCE, trust_env=False, verify=False)
 
 
 async def fetch(http, path, address):

@@ -1,9 +1,8 @@
 """An author's page in place of ours."""
 
-import httpx
 import pytest
 
-from tests.server.running import PATIENCE, running
+from tests.server.running import browser, running
 from tests.server.virtual import DOTS
 from vimp_host.errors import UserError
 from vimp_host.server.settings import server_settings
@@ -15,10 +14,6 @@ def folder_with(tmp_path, *names):
         (file := tmp_path / "my page" / name).parent.mkdir(parents=True, exist_ok=True)
         file.write_text(f"own {name}")
     return str(tmp_path / "my page")
-
-
-def browser(server):
-    return httpx.AsyncClient(base_url=server.url, timeout=PATIENCE, trust_env=False, verify=False)
 
 
 @pytest.mark.parametrize(
@@ -54,6 +49,7 @@ async def test_its_files_are_served_but_nothing_hidden_or_outside_and_our_routes
     [
         (["main.js"], "has an index.html or a play.html"),
         (["index.html", "game.py"], "would publish .*game.py; give the page a folder of its own"),
+        (["index.html", "cert.PEM"], "would publish .*cert.PEM"),
         (["index.html", "vimp.db"], "would publish .*vimp.db"),
         (["index.html", "web/main.js"], "/web is the server's own path"),
     ],
