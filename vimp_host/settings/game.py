@@ -156,6 +156,11 @@ class GameConfig(Table):
     player_state: PlayerState
     scripted: Scripted
 
+    @property
+    def key_names(self) -> list[str]:
+        """A player's, and then a spectator's."""
+        return [*self.player_keys, self.spectator_keys.next_player, self.spectator_keys.prev_player]
+
     @model_validator(mode="before")
     @classmethod
     def _rooms_hold_max_players_unless_told(cls, values: Any) -> Any:
@@ -185,13 +190,13 @@ def game_config(layers: Sequence[Layer]) -> GameConfig:
     layers = [host_defaults(), *layers]
     config = resolve(GameConfig, layers)
     _check(config, layers)
-    return _with_room(config, [Layer("room settings", {})])
+    return _with_room(config, {})
 
 
 def room_config(config: GameConfig, room: Mapping[str, Any]) -> GameConfig:
     """One room's own copy. Only the maps are shared, since copying a large one would stall every room."""
     own = config.model_copy(update={"maps": {}}).model_copy(deep=True)
-    return _with_room(own.model_copy(update={"maps": config.maps}), [Layer("room settings", room)])
+    return _with_room(own.model_copy(update={"maps": config.maps}), room)
 
 
 def _check(config: GameConfig, layers: Sequence[Layer]) -> None:
@@ -221,7 +226,8 @@ def _no_such_map(name: str, maps: Free) -> str:
     return f"is '{name}', which is not a map; {hint}"
 
 
-def _with_room(config: GameConfig, layers: Sequence[Layer]) -> GameConfig:
+def _with_room(config: GameConfig, chosen: Mapping[str, Any]) -> GameConfig:
+    layers = [Layer("room settings", chosen)]
     room = resolve(RoomSettings, layers)
     timers, maps = config.timers, room.maps or config.maps
     if room.map is not None and room.map not in maps:

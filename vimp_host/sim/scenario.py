@@ -114,7 +114,7 @@ def check_names(scenario: Scenario, path: Path, setup: Setup) -> None:
             problem = f"of {member.id!r} cannot be {member.model!r}: it is {error['error']}"
             problem += f"; the game has {choices}" if choices else ""
             raise refusal(layers, ["participants", index, "model"], problem)
-    keys = [*config.player_keys, config.spectator_keys.next_player, config.spectator_keys.prev_player]
+    keys = config.key_names
     for index, op in enumerate(scenario.timeline):
         if op.op == "join" and op.team and op.team not in config.teams:
             problem = f"of {op.who!r} is {op.team!r}, which is not one of: {', '.join(config.teams)}"

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.game.review.edits import assert_all_named, assert_named, in_gem, in_play, told
+from tests.game.review.edits import assert_all_named, assert_named, declare, in_gem, in_play, told
 from vimp_host import UserError
 
 MISTAKES = [
@@ -123,6 +123,22 @@ def test_braces_that_are_meant_are_left_alone(tmp_path):
     assert (
         told(tmp_path, in_play("fire = self.room.caption('{fire} to throw'), f'{{gem}}'; print(fire)")) == []
     )
+
+
+def test_a_loop_over_an_array_does_not_end_the_review(tmp_path):
+    edits = [*declare("import numpy\nANGLES = numpy.zeros(4)"), *in_play("for it in ANGLES: pass")]
+    assert told(tmp_path, edits) == []
+
+
+def test_arguments_after_a_star_are_not_taken_for_other_fields(tmp_path):
+    rock = (
+        "class Rock(Entity):\n    x: f32\n    y: f32\n    tint: text\n    name: text\n    vx: f32\n    hp: u8"
+    )
+    edits = [
+        *declare(f"{rock}\n    look = Circle(4, color='tint')"),
+        *in_play("spot = 50, 50; self.room.add(Rock(*spot, 'red', 'Ann', 0, 5))"),
+    ]
+    assert told(tmp_path, edits) == []
 
 
 def test_a_text_map_takes_no_list(tmp_path):

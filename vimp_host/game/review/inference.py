@@ -82,6 +82,11 @@ class Inference:
         is_local = isinstance(node, ast.Name) and self._local_bindings(node)
         return None if is_local else self._source.global_value(node)
 
+    def kind(self, node: ast.AST | None) -> Any:
+        """The game's class that it names, if any. A global such as an array cannot be compared with `==`."""
+        value = self.value(node)
+        return next((it for it in self._setup.kinds if it is value), None)
+
     def sources(self, node: ast.expr) -> list[ast.expr]:
         """What a local is assigned, or else the expression itself."""
         bindings = self._local_bindings(node) if isinstance(node, ast.Name) else []
@@ -238,5 +243,4 @@ class Inference:
         return _UNKNOWN
 
     def _returned(self, function: ast.FunctionDef | None) -> Types:
-        returns = (it for it in self._source.all(ast.Return) if it.value)
-        return self._any_of(it.value for it in returns if self._source.scope(it) is function)
+        return self._any_of(self._source.results(function))

@@ -9,6 +9,7 @@ import sys
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from importlib.util import resolve_name
+from itertools import takewhile
 from pathlib import Path
 from types import ModuleType
 from typing import Any, TypeVar
@@ -98,10 +99,17 @@ class Source:
         named = (it for it in self.all(ast.ClassDef) if it.name == kind.__name__)
         return next((it for it in named if self._module_of(it).__name__ == kind.__module__), None)
 
+    def body(self, kind: type) -> list[ast.stmt]:
+        return written.body if (written := self.definition(kind)) else []
+
+    def results(self, function: ast.FunctionDef | None) -> list[ast.expr]:
+        """What it returns."""
+        return [it.value for it in self.all(ast.Return) if it.value and self.scope(it) is function]
+
     def method(self, kind: type, name: str) -> ast.FunctionDef | None:
         """As the class has it, if the game wrote it."""
         owner = next((base for base in kind.__mro__ if name in vars(base)), None)
-        body = written.body if owner and (written := self.definition(owner)) else []
+        body = self.body(owner) if owner else []
         return next((it for it in body[::-1] if isinstance(it, ast.FunctionDef) and it.name == name), None)
 
     def line(self, node: Any) -> str:
@@ -151,6 +159,11 @@ def _is_in(module: ModuleType, folders: set[Path]) -> bool:
 def name_of(node: ast.AST) -> str:
     """The last word of `a` or `a.b`."""
     return node.id if isinstance(node, ast.Name) else node.attr if isinstance(node, ast.Attribute) else ""
+
+
+def placed(call: ast.Call) -> list[ast.expr]:
+    """The arguments whose position is known, which are those before any `*`."""
+    return [*takewhile(lambda it: not isinstance(it, ast.Starred), call.args)]
 
 
 def number_in(node: ast.AST | None) -> float | None:

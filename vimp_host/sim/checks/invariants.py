@@ -64,7 +64,7 @@ class Invariants:
         for key in config.player_keys:
             if key not in bound:
                 raise Breach("keyBindings", f"no button in the client config presses the key {key!r}")
-        known = [*config.player_keys, config.spectator_keys.next_player, config.spectator_keys.prev_player]
+        known = config.key_names
         for key in (key for key in bound if key not in known):
             raise Breach(
                 "keyBindings", f"the client config uses the key {key!r}, which the game does not have"

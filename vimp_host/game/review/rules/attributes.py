@@ -14,7 +14,7 @@ from vimp_host.game.movement import Movement
 from vimp_host.game.player import Keys, Player
 from vimp_host.game.projectile import OF_THE_CLASS, Projectile
 from vimp_host.game.review.context import Context, Mistakes
-from vimp_host.game.review.source import name_of
+from vimp_host.game.review.source import name_of, placed
 from vimp_host.game.room import Hit, Room
 from vimp_host.game.view import Camera
 from vimp_host.world.physics import Crate
@@ -78,7 +78,7 @@ def _mistakes(node: ast.Attribute, game: Context) -> Mistakes:
     if kinds := types.kinds(owner):
         yield from _written(node, kinds, game) if is_write else ()
         yield from _of_entity(node, kinds, game)
-    elif isinstance(kind := types.value(owner), type) and kind in game.setup.kinds:
+    elif kind := types.kind(owner):
         yield from _of_class(node, kind, game)
     elif is_write and isinstance(owner, ast.Attribute) and owner.attr == "look" and types.kinds(owner.value):
         yield "cannot be set, because a look never changes", _FOLLOW_A_FIELD
@@ -333,8 +333,11 @@ def _given(kind: Any, name: str, game: Context) -> ast.AST | None:
         ):
             found.append((source.assigned(write) or write) if kinds[0] is kind else None)
     for call in (it for it in source.all(ast.Call) if name in fields and game.types.value(it.func) is kind):
-        found += [*call.args[fields.index(name) :][:1], *(it.value for it in call.keywords if it.arg == name)]
-    for statement in written.body if (written := source.definition(kind)) else ():
+        found += [
+            *placed(call)[fields.index(name) :][:1],
+            *(it.value for it in call.keywords if it.arg == name),
+        ]
+    for statement in source.body(kind):
         match statement:
             case ast.AnnAssign(target, value=value) | ast.Assign([target], value) if name_of(target) == name:
                 found.append(value)

@@ -47,7 +47,7 @@ def _lists(game: Context) -> Findings:
     for node in (it for it in source.all(ast.Attribute) if not hasattr(list, it.attr)):
         if _is_list(node.value, game):
             yield source.warn("G2", node, f"`{ast.unparse(node.value)}` is a list", "Loop over it with `for`")
-    for loop in (it for it in source.all(ast.For) if types.value(it.iter) in game.setup.kinds):
+    for loop in (it for it in source.all(ast.For) if types.kind(it.iter)):
         kind = ast.unparse(loop.iter)
         yield source.warn(
             "G2", loop, f"`{kind}` is a class, and not a list", f"Write `self.room.all({kind})`"
@@ -93,7 +93,7 @@ def _measures(call: ast.Call, game: Context) -> Mistakes:
             )
         case [other] if game.types.is_a(other, Player):
             yield f"takes an entity, and `{ast.unparse(other)}` is a player", "Pass their `.actor`"
-        case [other] if game.types.value(other) in game.setup.kinds:
+        case [other] if game.types.kind(other):
             yield f"takes an entity, and `{ast.unparse(other)}` is a class", _one_of(other)
 
 

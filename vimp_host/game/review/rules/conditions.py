@@ -97,7 +97,7 @@ def _exact_types(game: Context) -> PlacedMistakes:
     for test in game.source.all(ast.Compare):
         match test:
             case ast.Compare(ast.Call(ast.Name("type"), [tested]), [ast.Eq()], [named]):
-                if (kind := game.types.value(named)) not in game.setup.kinds:
+                if not (kind := game.types.kind(named)):
                     continue
                 mentioned = {name_of(it) for it in ast.walk(game.source.scope(test))}
                 for left_out in [it for it in _family(kind, game) if it.__name__ not in mentioned][:1]:

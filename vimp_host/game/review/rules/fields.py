@@ -38,10 +38,10 @@ def _ownerless(game: Context) -> Findings:
     """What is added or emitted is nobody's actor, so only a field can say whose colour it has."""
     source, spawn = game.source, game.source.method(game.setup.plugin.game, "spawn")
     for call in (it for it in source.all(ast.Call) if _is_put_in_room(it)):
-        kind = game.types.value(getattr(call.args[0], "func", None)) if call.args else None
+        kind = game.types.kind(getattr(call.args[0], "func", None)) if call.args else None
         # Rule G4 names an actor that `spawn` adds.
         is_actor = kind is game.setup.actor and source.scope(call) is spawn
-        if kind not in game.setup.kinds or is_actor or "owner" in game.sent(kind):
+        if not kind or is_actor or "owner" in game.sent(kind):
             continue
         if any("player" in (getattr(it, "color", None), getattr(it, "tint", None)) for it in looks_of(kind)):
             problem = f"{kind.__name__} has the colour 'player', but is no player's actor"
@@ -105,7 +105,7 @@ def _unsent(kind: type[Record], game: Context) -> Findings:
 
 
 def _colons(kind: type[Record], game: Context) -> Findings:
-    for line in written.body if (written := game.source.definition(kind)) else ():
+    for line in game.source.body(kind):
         if isinstance(line, ast.AnnAssign) and not line.value:
             name, shown = name_of(line.target), ast.unparse(line.annotation)
             is_made = name in ("look", "body") and isinstance(line.annotation, ast.Call | ast.List)
@@ -248,14 +248,14 @@ def _attributes(kind: type[Record], game: Context) -> Findings:
 
 def _called_for(name: str, kind: type, game: Context) -> Iterator[str]:
     """The `u8` of `name = u8(3)`."""
-    for statement in written.body if (written := game.source.definition(kind)) else ():
+    for statement in game.source.body(kind):
         match statement:
             case ast.Assign([ast.Name(target)], ast.Call(function)) if target == name:
                 yield name_of(function)
 
 
 def _methods(kind: type[Record], game: Context) -> Findings:
-    source, body = game.source, written.body if (written := game.source.definition(kind)) else []
+    source, body = game.source, game.source.body(kind)
     for method in (it for it in body if isinstance(it, ast.FunctionDef)):
         name, place = method.name, f"{kind.__name__}.{method.name}"
         if isinstance(vars(kind).get(name), property) and name not in game.sent(kind):

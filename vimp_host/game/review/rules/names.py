@@ -11,7 +11,7 @@ from vimp_host.game.findings import Findings, meant_by, use_one_of
 from vimp_host.game.interaction.windows import Button
 from vimp_host.game.player import Player
 from vimp_host.game.review.context import Context
-from vimp_host.game.review.source import name_of, texts_in
+from vimp_host.game.review.source import name_of, placed, texts_in
 from vimp_host.game.room import Room
 from vimp_host.settings.layers import table_at
 from vimp_host.world.terrain import Terrain
@@ -111,8 +111,7 @@ def _unfed_panel(game: Context) -> Findings:
 
 
 def _captions(game: Context) -> Findings:
-    config = game.setup.config
-    keys = [*config.player_keys, config.spectator_keys.next_player, config.spectator_keys.prev_player]
+    keys = game.setup.config.key_names
     for call in (it for it in game.source.all(ast.Call) if it.args):
         text = " ".join(texts_in(call.args[0])) if game.types.room_method(call) == "caption" else ""
         for word in (it for it in re.findall(r"\{(\w+)\}", text) if it not in keys):
@@ -131,11 +130,7 @@ def _teams(game: Context) -> Iterator[tuple[ast.AST, _Names]]:
             yield from ((it, teams) for it in call.args[_TEAM_ARGUMENT.get(method, len(call.args)) :][:1])
     yield from ((key, teams) for key, _ in looked_up("scores", Room, game))
     on_chat = game.source.method(game.setup.plugin.game, "on_chat")
-    yield from (
-        (it.value, teams)
-        for it in game.source.all(ast.Return)
-        if it.value and game.source.scope(it) is on_chat
-    )
+    yield from ((it, teams) for it in game.source.results(on_chat))
 
 
 def _of_maps(game: Context) -> Iterator[tuple[ast.AST, _Names]]:
@@ -205,11 +200,11 @@ def _colors(game: Context) -> Findings:
     for kind in game.setup.kinds:
         for name in game.colors_from(kind):
             given += [source.assigned(it) for it in source.writes(name) if types.kinds(it.value) == [kind]]
-            body = written.body if (written := source.definition(kind)) else []
+            body = source.body(kind)
             given += [it.value for it in body if isinstance(it, ast.AnnAssign) and name_of(it.target) == name]
             for call in (it for it in source.all(ast.Call) if types.value(it.func) is kind):
                 given += [it.value for it in call.keywords if it.arg == name]
-                given += call.args[[*field_names(kind), name].index(name) :][:1]
+                given += placed(call)[[*field_names(kind), name].index(name) :][:1]
     for call in (it for it in source.all(ast.Call) if types.value(it.func) is Button):
         given += [it.value for it in call.keywords if it.arg == "tint"]
         for icon in (text for it in call.keywords if it.arg == "icon" for text in texts_in(it.value)):

@@ -22,14 +22,14 @@ def check_places(game: Context) -> Findings:
 
 
 def _mistakes(call: ast.Call, game: Context) -> Mistakes:
-    kind = game.types.value(call.func)
+    kind = game.types.kind(call.func)
     if game.types.room_method(call) == "add" and call.args and _has_fixed_maps(game):
         yield from _in_tiles(call.args[0], game)
     if game.types.room_method(call) == "teleport" and len(call.args) == 3:
         x, y = map(number_in, call.args[1:])
         if x is not None and y is not None and not _terrains_holding(x, y, game) and _has_fixed_maps(game):
             yield _off_the_map(game)
-    elif kind in game.setup.kinds and not game.source.method(kind, "__init__"):
+    elif kind and not game.source.method(kind, "__init__"):
         yield from _misordered(call, kind)
         if issubclass(kind, Entity) and not issubclass(kind, Projectile) and _has_fixed_maps(game):
             yield from _misplaced(call, kind, game)
@@ -49,8 +49,8 @@ def _in_tiles(made: ast.expr, game: Context) -> Mistakes:
 
 def _takes_a_place(maker: ast.expr, game: Context) -> bool:
     """It is one of the game's classes, or is chosen among them, and their fields start with `x` and `y`."""
-    named = (game.types.value(it) for origin in game.types.sources(maker) for it in ast.walk(origin))
-    kinds = [it for it in named if isinstance(it, type) and it in game.setup.kinds]
+    named = (it for origin in game.types.sources(maker) for it in ast.walk(origin))
+    kinds = [*filter(None, map(game.types.kind, named))]
     return bool(kinds) and all(field_names(it)[:2] == ["x", "y"] for it in kinds)
 
 

@@ -190,7 +190,7 @@ def _unreturned(script: _Script) -> Findings:
 
 def _keys(script: _Script, hook: _Entry, game: Context) -> Findings:
     config = game.setup.config
-    known = [*config.player_keys, config.spectator_keys.next_player, config.spectator_keys.prev_player]
+    known = config.key_names
     if key := script.after(rf"\s*(?:function\s*)?\(\s*({_NAME})", hook.rest):
         tests = re.compile(rf"""(?<![\w.]){re.escape(key[1])}\s*[=!]==?\s*['"]([^'"]+)['"]""")
         for test in (it for it in tests.finditer(script.code, key.end(), hook.end) if it[1] not in known):

@@ -44,10 +44,8 @@ def _given(game: Context) -> Iterator[tuple[ast.AST, str, FieldType, ast.expr]]:
         if len(wires) == 1 and (wire := wires.pop()) and (value := _stored(write, game)):
             yield write, write.attr, wire, value
     for call in source.all(ast.Call):
-        kind = types.value(call.func)
-        if kind in game.setup.kinds and not any(
-            source.method(kind, it) for it in ("__init__", "__post_init__")
-        ):
+        kind = types.kind(call.func)
+        if kind and not any(source.method(kind, it) for it in ("__init__", "__post_init__")):
             placed = [] if ast.Starred in map(type, call.args) else call.args
             named = [
                 *zip(field_names(kind), placed, strict=False),

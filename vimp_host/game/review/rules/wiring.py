@@ -207,7 +207,7 @@ def _spawn(game: Context) -> Findings:
     source, setup = game.source, game.setup
     if not (spawn := source.method(setup.plugin.game, "spawn")):
         return
-    results = [it.value for it in source.all(ast.Return) if it.value and source.scope(it) is spawn]
+    results = source.results(spawn)
     added = [it.args[0] for it in source.all(ast.Call) if game.types.room_method(it) == "add" and it.args]
     names = {it.id for it in added if isinstance(it, ast.Name) and source.scope(it) is spawn}
     for result in results:
