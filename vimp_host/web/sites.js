@@ -1,5 +1,6 @@
 /** A page outlives the host that served it. This finds out, and takes the player to one that is up. */
 
+import { SITE } from './lobby/api.js';
 import { identityToken } from './lobby/identity.js';
 
 const PATIENCE = 4000;
@@ -7,7 +8,7 @@ const PATIENCE = 4000;
 const TRIES = 3;
 
 /** This page's own, with a slash at the end. */
-export const OWN_SITE = new URL('..', import.meta.url).href;
+export const OWN_SITE = SITE.href;
 
 /** @param {URL | string} address Of a host's game socket or game page. */
 export function siteOf(address) {

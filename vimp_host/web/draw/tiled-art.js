@@ -67,7 +67,14 @@ export class TiledArt {
    * @returns {boolean} False if the tile has no image.
    */
   drawTile(ctx, index, x, y, width, height) {
-    const tile = this.#present(index);
+    return this.#draw(ctx, this.#present(index), x, y, width, height);
+  }
+
+  /**
+   * @param {CanvasRenderingContext2D} ctx @param {Tile | null} tile
+   * @param {number} x @param {number} y @param {number} width @param {number} height
+   */
+  #draw(ctx, tile, x, y, width, height) {
     const image = tile?.transparent ? this.images.without(tile.img, tile.transparent) : this.images.get(tile?.img);
     if (!tile || !image) return false;
     const { frame, flip = 0 } = tile;
@@ -101,7 +108,7 @@ export class TiledArt {
         const tile = this.#present(index);
         if (!tile) continue;
         const [x, y, [dx, dy, width, height] = [0, 0, step, step]] = [column * step, row * step, tile.box];
-        if (this.drawTile(ctx, index, x + dx, y + dy, width, height)) continue;
+        if (this.#draw(ctx, tile, x + dx, y + dy, width, height)) continue;
         ctx.fillStyle = tile.color;
         ctx.fillRect(x, y, step, step);
       }

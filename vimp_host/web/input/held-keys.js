@@ -1,4 +1,4 @@
-import { PLAYING } from '../net/inputs.js';
+import { ONCE, PLAYING } from '../net/inputs.js';
 
 /** @typedef {number | string} Source The code of a key or of a mouse's or gamepad's button, or the command of a touch control. */
 
@@ -85,7 +85,7 @@ export class HeldKeys {
       const name = this.command(source);
       if (!name) continue;
       const goesOn = name in this.playerKeys && typeof source === 'number' && before?.[source] === name;
-      if ((!this.isPlaying && !goesOn) || this.playerKeys[name]?.type === 1) this.#held.delete(source);
+      if ((!this.isPlaying && !goesOn) || this.playerKeys[name]?.type === ONCE) this.#held.delete(source);
     }
   }
 

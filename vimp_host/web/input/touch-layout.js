@@ -1,3 +1,4 @@
+import { PLAYING } from '../net/inputs.js';
 import { caption } from '../ui/text.js';
 import { Mouse } from './key-codes.js';
 
@@ -24,7 +25,7 @@ const LABELS = { prevPlayer: 'Previous player', left: '◀', right: '▶', up: '
 export function touchLayout(controls, keySet) {
   /** @type {string[]} */
   const names = [...new Set(Object.values(controls.keySetList?.[keySet] ?? {}))];
-  const tuning = keySet === 1 ? (controls.touch ?? {}) : {};
+  const tuning = keySet === PLAYING ? (controls.touch ?? {}) : {};
   // Seen from the side, `up` is the jump unless another key is, and a jump needs a button.
   const upJumps = tuning.sideOn && !names.some((name) => JUMP.test(name));
   const [up, down] = names.includes('forward') ? ['forward', 'back'] : [upJumps ? '' : 'up', 'down'];

@@ -10,6 +10,8 @@ import { isAfter } from './fields.js';
 
 /** The key set of somebody who plays. Watchers have 0. */
 export const PLAYING = 1;
+/** The `type` of a key that fires once a press. */
+export const ONCE = 1;
 /** The flags of an aim, as in wire/inputs.py. */
 export const Aim = Object.freeze({ PRESSED: 1, DOUBLE_TAP: 2, HOVERING: 4, STILL: 8 });
 
@@ -38,7 +40,7 @@ export class Inputs {
     this.#confirmed.pressed = Object.fromEntries(Object.keys(playerKeys).map((name) => [name, false]));
     for (const [name, { type }] of Object.entries(playerKeys)) {
       this.#confirmed[name] = false;
-      if (type === 1) this.#oneShots.add(name);
+      if (type === ONCE) this.#oneShots.add(name);
     }
   }
 

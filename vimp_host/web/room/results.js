@@ -1,5 +1,6 @@
 /** The screen that ends a match: the host's headline, the standings and the rematch. */
 
+import { SITE } from '../lobby/api.js';
 import { button, element, note, redrawer, sheet } from './dom.js';
 import { reason, signed, standings } from './standings.js';
 
@@ -46,7 +47,7 @@ export class Results {
     this.toast = toast;
     this.#isReplay = !request;
     this.rematch = button('Rematch', () => request?.('rematch'), { className: 'primary' });
-    const lobby = element('a', { className: 'button', href: new URL('../..', import.meta.url).href }, 'Lobby');
+    const lobby = element('a', { className: 'button', href: SITE.href }, 'Lobby');
     this.footer = element('div', { className: 'actions' }, this.#next, request && [lobby, this.rematch]);
     // It is shown without being modal, because chat and the vote on the next map go on around it.
     this.dialog = sheet('results', [this.#headline, ' ', this.#subhead], this.#body, this.#status, this.footer);

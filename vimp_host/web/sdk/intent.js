@@ -1,9 +1,8 @@
-import { Aim, PLAYING } from '../net/inputs.js';
+import { Aim, ONCE, PLAYING } from '../net/inputs.js';
 import { checkedPair, checkName } from './mistakes.js';
 
 /** A mouse can move a thousand times a second, which is more than a host takes. */
 const SEND_INTERVAL = 50;
-const ONCE = 1;
 
 /** What an author's code holds: keys, the pointer and the stick. A death or a break makes the host forget, so it is told again. */
 export class Intent {

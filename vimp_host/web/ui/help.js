@@ -1,6 +1,7 @@
 import { gamepadLayout, isOnDpad, windowsButton } from '../input/gamepad-layout.js';
 import { Mouse, keysFor } from '../input/key-codes.js';
 import { touchLayout } from '../input/touch-layout.js';
+import { PLAYING } from '../net/inputs.js';
 import { element, keyCap } from './dom.js';
 import { caption } from './text.js';
 
@@ -60,7 +61,7 @@ function gamepadSection({ modules: { controls }, movement }, heading, keySet) {
     const text = buttons.find((each) => each.name === name)?.label ?? caption(name);
     if (!isOnDpad(button)) byText.set(text, [...(byText.get(text) ?? []), button]);
   }
-  if (keySet === 1) byText.set('Menus', [windowsButton(controls)]).set('Scores', ['Back']).set('Help', ['Start']);
+  if (keySet === PLAYING) byText.set('Menus', [windowsButton(controls)]).set('Scores', ['Back']).set('Help', ['Start']);
   const lines = [...byText].map(([text, keys]) => helpLine({ keys, text }));
   return lines.length > 0 && element('section', { className: 'gamepad-only brief' }, element('h2', {}, heading), ...lines);
 }

@@ -60,6 +60,8 @@ export class Notices {
   /** In dev mode. Once dismissed, the same ones stay away through reloads. @param {string[]} warnings */
   showWarnings(warnings) {
     const text = warnings.join('\n');
+    // The host repeats them whenever somebody joins, and showing them anew would undo selecting.
+    if (text === this.#warnings.querySelector('pre')?.textContent) return;
     const onclick = () => {
       this.#warnings.hidden = true;
       remember(DISMISSED, text, tab);

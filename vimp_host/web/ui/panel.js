@@ -6,6 +6,9 @@ const LOW_SHARE = 0.25;
 /** @typedef {{name: string, elem?: string, type: string, label?: string, max?: number, blocks?: number}} Field */
 
 class Cell {
+  /** @type {string | null} */
+  #shown = null;
+
   /** @param {Field} field */
   constructor(field) {
     this.field = field;
@@ -22,6 +25,8 @@ class Cell {
 
   /** @param {string | null} value */
   show(value) {
+    if (value === this.#shown) return;
+    this.#shown = value;
     this.root.hidden = value === null;
     if (value === null) return;
     const { type, max = 100 } = this.field;
