@@ -30,7 +30,8 @@ def config(
     from vimp_host.game.preparation import prepare
     from vimp_host.settings.derived import build_core_config
 
-    setup = prepare(load_plugin(game), game_layers(config, assignments or ()), map=map_name, bots=bots)
+    layers = game_layers(config, assignments or ())
+    setup = prepare(load_plugin(game), layers, map=map_name, bots=bots, reviewed=False)
     core = build_core_config(setup.config)
     data = {Part.HOST: setup.config.dump(), Part.CLIENT: setup.client, Part.CORE: core}[part]
     # A map's row of tiles reads better on one line.

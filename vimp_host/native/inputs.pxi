@@ -5,7 +5,6 @@ cdef enum:
     BINARY_FRAME = 0x82
     MASKED = 0x80
     SHORT = 125
-    KEYS_PORT = 5
 
 
 cdef tuple kinds = None  # They cannot be imported until this module has been.

@@ -81,7 +81,7 @@ class Group:
         radius = getattr(self.shape, "radius", None)
         self._radius_field = radius if isinstance(radius, str) else None
         self._names = names = tuple(field.name for field in block.fields)
-        self._read = row_reader(names)
+        self._read = _cached_reader(names)
         self._cell_size, self._lags = cell_size, lags
         # Nothing tells of a change in a property.
         self._is_plain = not any(hasattr(getattr(kind, name, None), "__get__") for name in ("x", "y", *names))

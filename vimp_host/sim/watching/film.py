@@ -151,8 +151,8 @@ class _FilmedReplay(Replay):
 
 def open_film(recording: Recording, game: str | None = None) -> Film:
     """`game` is its name or path, if it has moved."""
-    has_footage = any(record.kind == Kind.FOOTAGE for record, _ in recording.records(footage=True))
-    if not (recording.scenery and has_footage):
+    kinds = (record.kind for record, _ in recording.records(footage=True))
+    if not (recording.scenery and Kind.FOOTAGE in kinds):
         return Rerun(recording, setup_for(recording, game))
     source = game or source_of(recording)
     file = game_file(source) or installed_file(source)

@@ -45,7 +45,7 @@ class _Cursor:
 
     def varint(self, bits: int) -> int:
         data, number, shift = self.data, 0, 0
-        while shift < bits or not shift:
+        while shift < bits:
             byte = data[self.at]
             self.at += 1
             number |= (byte & 0x7F) << shift
