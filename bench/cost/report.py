@@ -87,7 +87,9 @@ def tables(runs: Sequence[Run]) -> str:
         _table(["Scene", "Server", *MEASURES.values()], figures),
         _table(["Target", "Measured", "Must reach", "Aim", "Result"], verdicts),
         "\n".join(
-            f"Check failed: {run.server}, {run.rooms}: {text}" for run in runs for text in run.problems
+            f"Check failed: {run.server}, {title_of(run.rooms, run.game)}: {text}"
+            for run in runs
+            for text in run.problems
         ),
     ]
     return "\n\n".join(filter(None, parts))
