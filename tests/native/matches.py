@@ -2,13 +2,12 @@
 
 import hashlib
 import json
-from importlib.metadata import entry_points
 from types import SimpleNamespace
 from unittest.mock import patch
 
 from tests.effort import seeds
 from tests.room.sync.stirring import Stirring
-from vimp_host.game.loading import load_plugin
+from vimp_host.game.loading import installed_games, load_plugin
 from vimp_host.server.net.framing import measure
 from vimp_host.server.rooms.outlet import queue_frames
 from vimp_host.sim.local import LocalRoom
@@ -47,7 +46,7 @@ def played(game):
 
 
 def digests():
-    games = sorted(entry_points(group="vimp_host.games").names)
+    games = installed_games()
     with patch.object(LocalRoom, "frame", frame_as_the_server_does):
         return {game: played(game) for game in games} | {str(seed): stirred(seed) for seed in seeds(4)}
 

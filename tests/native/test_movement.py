@@ -10,7 +10,7 @@ from tests.effort import seeds
 from tests.game.movement.test_translator import expression, module, number
 from tests.native.twins import needs_module
 from vimp_host import Keys, native, predicted
-from vimp_host.game.loading import load_plugin
+from vimp_host.game.loading import installed_games, load_plugin
 from vimp_host.game.movement.library import BUILTINS
 from vimp_host.game.preparation import prepare
 
@@ -111,9 +111,7 @@ def test_every_library_function_agrees(tmp_path):
         )
 
 
-@pytest.mark.parametrize(
-    "game", ["tanks", "snakes", "holdout", "cells", "stowaway", "football", "brawl", "siege"]
-)
+@pytest.mark.parametrize("game", installed_games())
 def test_the_bundled_games_moves_run_as_programs_and_agree(game):
     for move in prepare(load_plugin(game)).moves:
         assert compare(move, 100, [*dict.fromkeys(move.reads + move.writes)]) > 20

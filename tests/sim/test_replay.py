@@ -105,7 +105,7 @@ def test_a_file_cut_anywhere_reads_up_to_the_cut(tmp_path, game):
     file, last = record(tmp_path, game)
     data, ticks = file.read_bytes(), []
     second = list(Recording(file).records())[1][1]
-    for size in [*range(second, len(data), len(data) // 12), len(data) - 1]:
+    for size in [*range(second, len(data), 97), len(data) - 1]:
         file.write_bytes(data[:size])
         ticks.append(replay(file))
     assert ticks == sorted(ticks) and ticks[0] == 0 and 400 < ticks[-1] <= last

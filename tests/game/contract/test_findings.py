@@ -3,7 +3,7 @@
 import pytest
 
 from vimp_host.game.findings import ContractError, Severity
-from vimp_host.game.loading import load_plugin
+from vimp_host.game.loading import installed_games, load_plugin
 from vimp_host.game.preparation import prepare
 
 GAME = """
@@ -193,9 +193,7 @@ def test_all_findings_are_reported_at_once(tmp_path):
     assert sorted(finding.rule for finding in findings) == ["B2", "B6", "C3", "D1", "E4", "E4"]
 
 
-@pytest.mark.parametrize(
-    "game", ["tanks", "snakes", "holdout", "cells", "stowaway", "football", "brawl", "siege"]
-)
+@pytest.mark.parametrize("game", installed_games())
 def test_the_bundled_games_keep_the_contract(game):
     assert list(prepare(load_plugin(game)).findings) == []
 
